@@ -36,5 +36,5 @@ def test_a_student_on_a_phone_goes_from_interests_to_an_ordered_wish_list(
     expect(names).to_have_text(before[::-1])
     expect(page.get_by_text("dễ đỗ hơn mà lại xếp trước")).to_have_count(0)
 
-    page.get_by_role("link", name="Chọn môn thi").click()
+    page.get_by_role("link", name="Chọn môn").click()
     assert_usable(page)
