@@ -9,6 +9,7 @@ from students.messages import gettext_noop
 NEW_EXAM_YEAR = 2025  # the first cohort of the 2018 curriculum, Thông tư 22 and the four-paper exam
 GRADES = (10, 11, 12)
 EXAM_YEARS = range(2000, 2101)
+MOCK_SITTINGS = range(1, 100)
 
 PERIOD_NAMES = {
     "term1": gettext_noop("Term 1"),

@@ -1,9 +1,11 @@
 """Sentences that plain Python can build and a page can translate later, in its reader's language."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
+
+Report = Callable[..., None]  # tells of progress: (percent, step, **values), as in `Work.report`
 
 
 def gettext_noop(text: str) -> str:
@@ -32,6 +34,15 @@ class Message:
     def __str__(self) -> str:
         return self.render()
 
+    def at(self, where: "str | Message") -> "Message":
+        """Headed by the file, cell or student that it is about."""
+        return Message("%(where)s: %(what)s", {"where": where, "what": self})
+
+    @classmethod
+    def listing(cls, templates: Iterable[str]) -> "Message":
+        parts = {f"part{number}": cls(template) for number, template in enumerate(templates)}
+        return cls(", ".join(f"%({slot})s" for slot in parts), parts)
+
     def to_json(self) -> dict[str, Any]:
         values = {k: v.to_json() if isinstance(v, Message) else v for k, v in self.values.items()}
         return {"template": self.template, "values": values}
@@ -45,15 +56,19 @@ class Message:
 class InputError(Exception):
     """Something the user can put right. Pages, jobs and commands show it in place of a traceback."""
 
-    def __init__(self, template: str, /, **values: Any) -> None:
-        self.message = Message(template, values)
+    def __init__(self, what: str | Message, /, **values: Any) -> None:
+        self.message = what if isinstance(what, Message) else Message(what, values)
         super().__init__(str(self.message))
 
 
 @contextmanager
-def naming_file(file_name: str) -> Iterator[None]:
-    """Says which file an InputError is about."""
+def locating(where: str | Message) -> Iterator[None]:
+    """Says which file or cell an InputError is about."""
     try:
         yield
     except InputError as error:
-        raise InputError("%(file)s: %(problem)s", file=file_name, problem=error.message) from error
+        raise InputError(error.message.at(where)) from error
+
+
+def report_nothing(*_: Any, **__: Any) -> None:
+    """A Report for when nobody is watching."""

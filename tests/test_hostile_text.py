@@ -22,8 +22,8 @@ from predictions.demo.invented import invent_cohort
 from predictions.demo.school import MID_GRADE_12, store_cohort
 from students.models import AuditEvent, Homeroom, Marks, School, Student, User
 from students.signals import announce_change
+from students.tables.grids import File
 from students.uploads import flow
-from students.uploads.importers import File
 from tests.conftest import run_jobs, signed_in
 from tests.importing import files
 from tests.test_access import TABLE

@@ -1,6 +1,6 @@
 """Keeping the stored summaries and tallies in step with the students. This is the desk's background job."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -14,7 +14,7 @@ from predictions.counseling.rules.leaning import standing
 from predictions.counseling.tallies import Tallies, measures
 from predictions.scores.forest.outlook import Outlook
 from students.jobs.runner import Work
-from students.messages import gettext_noop
+from students.messages import Report, gettext_noop, report_nothing
 from students.models import School, Student
 from students.signals import changing_marks
 
@@ -41,7 +41,7 @@ def run(work: Work) -> None:
 
 def refresh(school: School) -> None:
     """Rebuild the whole school now, in this process."""
-    _store(school, None, _digest(school, None, lambda *_, **__: None))
+    _store(school, None, _digest(school, None, report_nothing))
 
 
 def summarise(found: Classification) -> Summary:
@@ -79,7 +79,7 @@ def _keeping_groups(students: QuerySet[Student]) -> list[Summary]:
     return summaries
 
 
-def _digest(school: School, only_year: int | None, report: Callable[..., None]) -> Digest:
+def _digest(school: School, only_year: int | None, report: Report) -> Digest:
     digest = Digest([], [])
     years = [only_year] if only_year else sorted(school.students.values_list("exam_year", flat=True).distinct())
     for done, year in enumerate(years):

@@ -13,9 +13,10 @@ from predictions.enrolment.lists.admitted import Admitted
 from predictions.enrolment.lists.choices import Choices
 from predictions.enrolment.lists.reading import guess_parts, read_lists
 from predictions.enrolment.lists.sheets import headings_of, read_sheets
-from students.messages import InputError, Message, gettext_noop
+from students.messages import InputError, Message, Report, gettext_noop
 from students.models import School
-from students.uploads.importers import Cell, File, Importer, Plan, Report
+from students.tables.grids import File
+from students.uploads.importers import Cell, Importer, Plan
 from students.uploads.models import Upload
 
 COLUMNS = (

@@ -11,9 +11,10 @@ from predictions.scores.forest.national_tables import Figure, read_figures
 from predictions.scores.models import NationalFigure
 from predictions.scores.outlooks import national_for
 from students import curriculum
-from students.messages import InputError, Message, gettext_noop
+from students.messages import InputError, Message, Report, gettext_noop, locating
 from students.models import Role, School
-from students.uploads.importers import File, Importer, Plan, Report
+from students.tables.grids import File
+from students.uploads.importers import Importer, Plan
 from students.uploads.models import Upload
 
 COLUMNS = (
@@ -34,10 +35,8 @@ class NationalImporter(Importer):
     def read(self, upload: Upload, files: Sequence[File], report: Report) -> list[Figure | Message]:
         national, found = national_for(upload.school), []
         for name, content in files:
-            try:
+            with locating(name):
                 found += list(read_figures(content, national, timezone.localdate().year))
-            except InputError as error:
-                raise InputError(gettext_noop("%(place)s: %(reason)s"), place=name, reason=error.message) from error
         return found
 
     def plan(self, upload: Upload, reading: list[Figure | Message]) -> Plan:

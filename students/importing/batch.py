@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from students.importing import corrections
 from students.importing.matching.rows import Doubt, Identity, Row, Slot, Source, Values
-from students.messages import InputError, Message, gettext_noop
+from students.messages import InputError, Message, Report, gettext_noop, report_nothing
 from students.sheets import reading as read
 from students.sheets.files import read_file
-from students.uploads.importers import File, Report, report_nothing
+from students.tables.grids import File
 from students.uploads.models import Upload
 
 
@@ -50,7 +50,7 @@ class Batch:
     def require_understanding(self) -> None:
         """For a command, where nobody can be asked."""
         for number, error in self.errors.items():
-            raise InputError("%(file)s: %(error)s", file=self.readings[number].file_name, error=error)
+            raise InputError(error.at(self.readings[number].file_name))
         for part in self.parts:
             if part.unknown:
                 raise InputError(

@@ -11,7 +11,7 @@ from typing import Any
 from students.importing.models import Correction
 from students.models import School
 from students.sheets.reading import Corrections, Facts, Reading
-from students.uploads.importers import File
+from students.tables.grids import File
 from students.uploads.models import Upload
 
 QUESTIONS = ("exam_year", "grade", "period", "subject")

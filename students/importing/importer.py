@@ -11,10 +11,11 @@ from students.importing import corrections, holding, preview, storage, undoing
 from students.importing.batch import Batch, read_batch
 from students.importing.forms import QuestionsForm
 from students.importing.matching.reconciling import Reconciliation
-from students.messages import Message, gettext_noop
+from students.messages import Message, Report, gettext_noop
 from students.models import School
 from students.signals import announce_change
-from students.uploads.importers import File, Importer, Plan, Report
+from students.tables.grids import File
+from students.uploads.importers import Importer, Plan
 from students.uploads.models import Upload
 
 KIND = "marks"

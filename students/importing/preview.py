@@ -24,15 +24,14 @@ COLUMNS = [
     gettext_noop("Old value"),
     gettext_noop("New value"),
 ]
-_ABOUT = "%(subject)s: %(what)s"
 _TWINS = Message(gettext_noop("An earlier row has the same name and marks. They are taken as two students."))
 
 
 def describe(batch: Batch, outcomes: Sequence[Outcome], store: Callable[[], Any] | None) -> Plan:
     by_part = _by_part(outcomes)
-    problems = [_about(batch.readings[number].file_name, error) for number, error in batch.errors.items()]
+    problems = [error.at(batch.readings[number].file_name) for number, error in batch.errors.items()]
     found = problems_of(batch, outcomes)
-    problems += [_about(part.source.file, problem.located()) for part, problem in found]
+    problems += [problem.located().at(part.source.file) for part, problem in found]
     flawed = {part.source.file_number for part, _ in found}
     files = [
         _file(batch, number, by_part) | {"has_problems": number in flawed} for number in range(len(batch.readings))
@@ -68,16 +67,12 @@ def _row_problems(part: Part, outcomes: Sequence[Outcome]) -> Iterator[Problem]:
             notes += [_TWINS] if first is not row and (first.identity, first.marks) == (row.identity, row.marks) else []
         for note in notes:
             name = row.identity.full_name
-            yield Problem(part.sheet.name, row.line, part.name_column, _about(name, note) if name else note)
+            yield Problem(part.sheet.name, row.line, part.name_column, note.at(name) if name else note)
 
 
 def _kept(change: Change) -> Message:
     template = gettext_noop("%(subject)s was corrected by hand from %(old)s to %(new)s, and stays so.")
     return Message(template, {"subject": field_name(change.key), "old": change.old, "new": change.new})
-
-
-def _about(subject: str, what: Message) -> Message:
-    return Message(_ABOUT, {"subject": subject, "what": what})
 
 
 def _by_part(outcomes: Sequence[Outcome]) -> dict[int, list[Outcome]]:
@@ -144,8 +139,7 @@ def _change(outcome: Outcome, change: Change) -> list[Cell]:
 
 def _shown(field: str, value: Any) -> Cell:
     if field == "electives":
-        slots = ", ".join(f"%({paper})s" for paper in value)
-        return Message(slots, {paper: field_name(paper) for paper in value}) if value else None
+        return Message.listing(curriculum.SUBJECT_NAMES[paper] for paper in value) if value else None
     if field == "language":
         return Message(curriculum.LANGUAGE_NAMES[value])
     return masked(value) if field == "national_id" else value

@@ -99,8 +99,7 @@ def run_here(school: School, kind: str, payload: dict[str, Any] | None = None) -
             run(pk)  # there may be no worker for those ahead of it
         job.refresh_from_db()
         if job.state == Job.State.FAILED:
-            reason = Message.from_json(job.message or UNEXPECTED.to_json())
-            raise InputError(reason.template, **reason.values)
+            raise InputError(Message.from_json(job.message) if job.message else UNEXPECTED)
         if job.finished:
             return job
         time.sleep(0.2)

@@ -1,3 +1,6 @@
+from contextlib import AbstractContextManager, nullcontext
+from copy import copy
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpResponse
@@ -14,8 +17,6 @@ from students.models import Marks, Role, Student
 from students.records.forms import MarksForm, SchoolForm, StudentForm
 from students.records.transcript import Transcript
 from students.signals import announce_change, changing_marks
-
-MAX_MOCKS = 99
 
 
 @allow(*STAFF_AND_STUDENTS)
@@ -37,15 +38,12 @@ def add_student(request: Request) -> HttpResponse:
 
 @allow(*STAFF)
 def edit_student(request: Request, pk: int) -> HttpResponse:
-    student = get_student(request, pk)
-    may_move = request.user.role in COUNSELORS
-    if request.method != "POST":
-        form = StudentForm(None, student, may_move)
-    else:
-        with changing_marks(request.school):
-            form = StudentForm(request.POST, get_student(request, pk), may_move)
-            if form.is_valid():
-                return _saved(request, form.store(), gettext_noop("Changed a student's details"))
+    with _turn_to_write(request):
+        student = get_student(request, pk)
+        # The form writes what was typed on its instance, which must not head the page if it is refused.
+        form = StudentForm(posted(request), copy(student), may_move=request.user.role in COUNSELORS)
+        if form.is_valid():
+            return _saved(request, form.store(), gettext_noop("Changed a student's details"))
     return render(request, "students/edit_student.html", {"form": form, "student": student})
 
 
@@ -54,14 +52,11 @@ def edit_marks(request: Request, pk: int, grade: int, period: str, sitting: int)
     student = get_student(request, pk)
     if not _is_period(grade, period, sitting):
         raise Http404
-    if request.method != "POST":
-        form = MarksForm(None, _marks_for(student, grade, period, sitting))
-    else:
-        with changing_marks(request.school):
-            form = MarksForm(request.POST, _marks_for(student, grade, period, sitting))
-            if form.is_valid():
-                form.store()
-                return _saved(request, student, gettext_noop("Corrected marks by hand"))
+    with _turn_to_write(request):
+        form = MarksForm(posted(request), _marks_for(student, grade, period, sitting))
+        if form.is_valid():
+            form.store()
+            return _saved(request, student, gettext_noop("Corrected marks by hand"))
     return render(request, "students/edit_marks.html", {"form": form, "student": student})
 
 
@@ -76,9 +71,14 @@ def settings(request: Request) -> HttpResponse:
     return render(request, "students/settings.html", {"form": form})
 
 
+def _turn_to_write(request: Request) -> AbstractContextManager[object]:
+    """A form is checked against the record as it stands under the lock. Showing one waits for nobody."""
+    return changing_marks(request.school) if request.method == "POST" else nullcontext()
+
+
 def _is_period(grade: int, period: str, sitting: int) -> bool:
     grades = (12,) if period == "exam" else curriculum.GRADES
-    sittings = range(1, MAX_MOCKS + 1) if period == "mock" else (0,)
+    sittings = curriculum.MOCK_SITTINGS if period == "mock" else (0,)
     return period in curriculum.PERIOD_NAMES and grade in grades and sitting in sittings
 
 

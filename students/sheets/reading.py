@@ -106,7 +106,7 @@ class Problem:
         return address(self.row, self.column)
 
     def located(self) -> Message:
-        return Message("%(place)s: %(what)s", {"place": place(self.sheet, self.row, self.column), "what": self.message})
+        return self.message.at(place(self.sheet, self.row, self.column))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from datetime import date, time, timedelta
 from io import StringIO
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 
 from students.messages import InputError, Message, gettext_noop
 from students.tables import limits
@@ -33,6 +33,22 @@ _UNOPENABLE = gettext_noop(
 )
 
 
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+    @classmethod
+    def at(cls, path: str | Path) -> "File":
+        """Enough of a file for `read_grids` to read or refuse it."""
+        name = Path(path).name or str(path)
+        try:
+            with Path(path).open("rb") as file:
+                return cls(name, file.read(limits.MAX_FILE_BYTES + 1))
+        except OSError as error:
+            reason = Message(gettext_noop("The file cannot be opened: %(reason)s."), {"reason": error.strerror})
+            raise InputError(reason.at(name)) from error
+
+
 @dataclass
 class Grid:
     """A rectangle that starts at A1. An empty cell is "", and an error is its text, such as "#N/A"."""
@@ -49,15 +65,6 @@ def address(row_number: int, column_index: int) -> str:
 def place(sheet_name: str, row_number: int, column_index: int) -> Message:
     template = gettext_noop("Sheet %(sheet)s, cell %(cell)s") if sheet_name else gettext_noop("Cell %(cell)s")
     return Message(template, {"sheet": sheet_name, "cell": address(row_number, column_index)})
-
-
-def read_bytes(path: str | Path) -> bytes:
-    """Enough of a file for `read_grids` to read or refuse it."""
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(limits.MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(gettext_noop("The file cannot be opened: %(reason)s."), reason=error.strerror) from error
 
 
 def read_grids(data: bytes) -> list[Grid]:

@@ -11,10 +11,11 @@ from django.utils import timezone
 
 from students import audit
 from students.jobs import queue, runner
-from students.messages import InputError, Message, gettext_noop
+from students.messages import InputError, Message, Report, gettext_noop, report_nothing
 from students.models import School, User
 from students.signals import changing_marks
-from students.uploads.importers import File, Plan, Report, importer_of, report_nothing
+from students.tables.grids import File
+from students.uploads.importers import Plan, importer_of
 from students.uploads.models import StoredFile, Upload
 
 JOB = "upload"

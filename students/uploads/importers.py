@@ -4,26 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
 from django.utils.module_loading import import_string
 
-from students.messages import Message
+from students.messages import Message, Report
+from students.tables.grids import File
 from students.uploads.models import Upload
 
-Report = Callable[..., None]  # (percent, step, **values), as in `Work.report`
 Cell = str | int | float | Message | None
-
-
-def report_nothing(*_: Any, **__: Any) -> None:
-    """A Report for when nobody is watching."""
-
-
-class File(NamedTuple):
-    name: str
-    content: bytes
 
 
 @dataclass

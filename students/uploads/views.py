@@ -11,8 +11,9 @@ from students.language import say
 from students.messages import InputError
 from students.models import Role
 from students.names import tidy
+from students.tables.grids import File
 from students.uploads import flow
-from students.uploads.importers import File, Importer, importer_of, kinds
+from students.uploads.importers import Importer, importer_of, kinds
 from students.uploads.models import Upload
 
 UPLOADERS = (*STAFF, Role.ADMISSIONS)  # each importer narrows these

@@ -2,9 +2,9 @@
 
 from students.importing.importer import KIND
 from students.models import Marks
+from students.tables.grids import File
 from students.tables.writing import csv_bytes
 from students.uploads import flow
-from students.uploads.importers import File
 
 HEADERS = {
     "code": "Mã học sinh",

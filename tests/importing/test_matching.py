@@ -6,7 +6,7 @@ import pytest
 from students.importing.lookup import Wanted, find_students
 from students.importing.matching.rows import Identity
 from students.messages import InputError
-from students.uploads.importers import File
+from students.tables.grids import File
 from tests.importing.files import (
     AN,
     OTHERS,

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from students.sheets.blanks import BLANKS
-from students.uploads.importers import File
+from students.tables.grids import File
 from tests.conftest import signed_in
 from tests.importing.files import AN, OTHERS, classmates, everything, held, load, marks, maths, pupil, table
 from tests.uploads.helpers import answer, commit, page_of, send, undo

@@ -10,8 +10,8 @@ from predictions.demo.workbooks import grade_workbook
 from students.accounts import second_factor
 from students.importing.importer import KIND
 from students.models import Homeroom, Role, School
+from students.tables.grids import File
 from students.uploads import flow
-from students.uploads.importers import File
 from tests.accounts.door import with_password
 from tests.conftest import make_user, run_jobs
 

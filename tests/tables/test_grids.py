@@ -7,7 +7,7 @@ import pytest
 
 from students.messages import InputError
 from students.tables import limits
-from students.tables.grids import address, read_bytes, read_grids
+from students.tables.grids import File, address, read_grids
 from tests.tables.files import delimited, ods, ods_cell, ods_of_xml, unzipped, xlsx, xlsx_of_xml, zipped
 
 ROWS = [["", "", ""], ["", "Họ và tên", "Toán"], ["", "Đặng Thùy An", 8.5], ["007", date(2008, 4, 25), ""]]
@@ -82,7 +82,7 @@ def test_an_ods_with_a_password_is_refused_as_such():
 
 def test_a_missing_file_is_an_input_error(tmp_path):
     with pytest.raises(InputError, match="cannot be opened"):
-        read_bytes(tmp_path / "none.xlsx")
+        File.at(tmp_path / "none.xlsx")
 
 
 @pytest.mark.parametrize(("column", "row"), [("XFD", 1048576), ("A", 1048576), ("IV", 65536), ("XFD", 900)])

@@ -1,5 +1,5 @@
+from students.tables.grids import File
 from students.uploads import flow
-from students.uploads.importers import File
 from tests.routes import STAFF, Route
 from tests.uploads import renaming  # noqa: F401
 

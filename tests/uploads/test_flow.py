@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from students.jobs import queue
 from students.models import School
+from students.tables.grids import File
 from students.uploads import flow
-from students.uploads.importers import File
 from students.uploads.models import StoredFile, Upload
 from tests.conftest import run_jobs, signed_in
 from tests.uploads import renaming  # noqa: F401

@@ -5,8 +5,8 @@ from predictions.admissions.catalogue.core import national
 from predictions.admissions.catalogue.core.download import download
 from students.jobs.runner import Work
 from students.messages import gettext_noop
+from students.tables.grids import File
 from students.uploads import flow
-from students.uploads.importers import File
 
 
 def fetch_national_table(work: Work) -> None:

@@ -13,8 +13,9 @@ from predictions.admissions.catalogue.core.findings import Reading
 from predictions.admissions.catalogue.core.types import CERTIFICATE_NAMES, METHOD_NAMES, Band
 from predictions.admissions.catalogue.forms import AnswersForm
 from students.access import COUNSELORS
-from students.messages import Message, gettext_noop
-from students.uploads.importers import Cell, File, Importer, Plan, Report
+from students.messages import Message, Report, gettext_noop
+from students.tables.grids import File
+from students.uploads.importers import Cell, Importer, Plan
 from students.uploads.models import Upload
 
 COLUMNS = (

@@ -43,8 +43,7 @@ def store(school: School, changes: Mapping[int, Mapping[str, Any]]) -> None:
 def in_words(name: str, value: Any) -> Message | str | float:
     """As the preview shows it and the workbook holds it, which the reader takes back unchanged."""
     if name == "electives":
-        papers = {f"paper{n}": Message(curriculum.SUBJECT_NAMES[paper]) for n, paper in enumerate(value)}
-        return Message(", ".join(f"%({slot})s" for slot in papers), papers) if papers else ""
+        return Message.listing(curriculum.SUBJECT_NAMES[paper] for paper in value) if value else ""
     if name == "language":
         return Message(curriculum.LANGUAGE_NAMES[value])
     return ("x" if value else "") if name == "language_exempt" else value

@@ -11,14 +11,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from predictions.counseling.details import changes
-from predictions.counseling.details.reading import DETAIL_NAMES, Entry, Reading, located, read_details
+from predictions.counseling.details.reading import DETAIL_NAMES, Entry, Reading, read_details
 from students import curriculum
 from students.access import STAFF, visible_students
 from students.forms import ExamYearField
 from students.importing.lookup import Wanted, find_students
-from students.messages import InputError, Message, gettext_noop
+from students.messages import Message, Report, gettext_noop, locating
 from students.models import School, Student
-from students.uploads.importers import Cell, File, Importer, Plan, Report
+from students.tables.grids import File
+from students.uploads.importers import Cell, Importer, Plan
 from students.uploads.models import Upload
 
 Record = dict[str, dict[str, list[Any]]]  # student id -> detail -> [old, new]
@@ -43,14 +44,10 @@ class DetailsImporter(Importer):
     def read(self, upload: Upload, files: Sequence[File], report: Report) -> Reading:
         whole, this_year = Reading(), curriculum.next_exam_year(timezone.localdate())
         for file in files:
-            name = Message("%(name)s", {"name": file.name})
-            try:
+            with locating(file.name):
                 part = read_details(file.content, upload.options.get("exam_year"), this_year)
-            except InputError as error:
-                problem = located(name, error.message)
-                raise InputError(problem.template, **problem.values) from error
-            whole.entries += [entry._replace(where=located(name, entry.where)) for entry in part.entries]
-            whole.problems += [located(name, problem) for problem in part.problems]
+            whole.entries += [entry._replace(where=entry.where.at(file.name)) for entry in part.entries]
+            whole.problems += [problem.at(file.name) for problem in part.problems]
         return whole
 
     def form(self, upload: Upload, data: QueryDict | None) -> forms.BaseForm:
@@ -93,14 +90,14 @@ def _stated(upload: Upload, entries: list[Entry], problems: list[Message]) -> It
     about = defaultdict(list)
     for entry, answer in zip(entries, answers, strict=True):
         if isinstance(answer, Message):
-            problems.append(located(entry.where, answer))
+            problems.append(answer.at(entry.where))
         else:
             about[answer].append(entry)
     found = students.in_bulk(list(about))
     for pk, rows in about.items():
         details = {name: value for row in rows for name, value in row.details.items()}
         if fault := _fault(found[pk], rows, details):
-            problems.extend(located(row.where, fault) for row in rows)
+            problems.extend(fault.at(row.where) for row in rows)
         else:
             yield found[pk], details
 

@@ -84,10 +84,6 @@ def read_details(data: bytes, exam_year: int | None, grade_12_year: int) -> Read
     return reading
 
 
-def located(where: Message, problem: Message) -> Message:
-    return Message(gettext_noop("%(where)s: %(problem)s"), {"where": where, "problem": problem})
-
-
 class _Sheet:
     def __init__(self, table: Table, exam_year: int | None, grade_12_year: int) -> None:
         self.table, self.exam_year, self.grade_12_year = table, exam_year, grade_12_year
@@ -159,8 +155,7 @@ class _Sheet:
         try:
             return reader(*arguments)
         except InputError as error:
-            problem = located(self.table.where(self.number, meaning), error.message)
-            raise InputError(problem.template, **problem.values) from None
+            raise InputError(error.message.at(self.table.where(self.number, meaning))) from error
 
 
 def _lists_details(table: Table) -> bool:

@@ -8,8 +8,7 @@ from predictions.enrolment.lists.admitted import Admitted, lists_in
 from predictions.enrolment.lists.choices import Choices, check_different, guess_score
 from predictions.enrolment.lists.sheets import Sheet, headings_of, read_sheets
 from students.messages import InputError, gettext_noop
-
-File = tuple[str, bytes]  # name and content
+from students.tables.grids import File
 
 
 def prepare_files(past: File, new: File, outcome: str, year: str = "", by: str = "", score: str = "") -> Prepared:

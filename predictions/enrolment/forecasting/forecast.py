@@ -1,6 +1,5 @@
 """The whole forecast: compare the methods, take the simplest that is not clearly beaten, and count heads."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +12,7 @@ from predictions.enrolment.forecasting.methods import METHODS
 from predictions.enrolment.forecasting.preparing import Prepared
 from predictions.enrolment.forecasting.uncertainty import Uncertainty
 from predictions.mining.binning import Codes
-from students.messages import Message, gettext_noop
+from students.messages import Message, Report, gettext_noop, report_nothing
 
 RANGE_BASES = {
     "past_years": gettext_noop("The range comes from how far such forecasts would have missed in past years."),
@@ -43,7 +42,7 @@ class Part:
 
 
 class EnrolmentForecast:
-    def __init__(self, lists: Prepared, report: Callable[..., None] = lambda *_, **__: None) -> None:
+    def __init__(self, lists: Prepared, report: Report = report_nothing) -> None:
         self.lists, past = lists, lists.past
         self.splits = splits_of(past)
         methods = METHODS if len(lists.new.columns) else METHODS[:1]

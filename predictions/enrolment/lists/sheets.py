@@ -9,7 +9,7 @@ from statistics import median
 
 from predictions.enrolment.lists import headings
 from predictions.enrolment.lists.values import YEAR
-from students.messages import InputError, Message, gettext_noop, naming_file
+from students.messages import InputError, Message, gettext_noop, locating
 from students.names import fold
 from students.tables import cells
 from students.tables.grids import Cell, Grid, read_grids
@@ -51,7 +51,7 @@ class Sheet:
 
 def read_sheets(file_name: str, data: bytes) -> tuple[list[Sheet], list[Message]]:
     """The sheets that list candidates, and remarks on what was passed over."""
-    with naming_file(file_name):
+    with locating(file_name):
         found = [_sheet(file_name, grid) for grid in read_grids(data) if not grid.hidden and top_rows(grid)]
         if not (found := [sheet for sheet in found if sheet.row_numbers]):
             raise InputError(gettext_noop("The file lists no candidates."))

@@ -94,8 +94,7 @@ class _Row(NamedTuple):
         return self.table.grid.rows[self.number - 1][column]
 
     def _error(self, column: int, reason: Message) -> InputError:
-        where = place(self.table.grid.name, self.number, column)
-        return InputError(gettext_noop("%(place)s: %(reason)s"), place=where, reason=reason)
+        return InputError(reason.at(place(self.table.grid.name, self.number, column)))
 
 
 def _year(cell: Cell) -> int:

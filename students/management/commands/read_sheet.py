@@ -5,11 +5,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from students.commands import SituCommand
-from students.messages import naming_file
+from students.messages import locating
 from students.sheets.files import read_file
 from students.sheets.listing import HEADERS, mark_lines
 from students.sheets.reading import IGNORED, Sheet
-from students.tables.grids import read_bytes
+from students.tables.grids import File
 from students.tables.writing import write_csv
 
 
@@ -20,8 +20,9 @@ class Command(SituCommand):
         parser.add_argument("file", type=Path, metavar="FILE", help="an .xlsx, .xls, .ods or .csv file")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        with naming_file(file.name):
-            reading = read_file(read_bytes(file), file.name)
+        name, content = File.at(file)
+        with locating(name):
+            reading = read_file(content, name)
             reading.require_marks()
         write_csv(self.stdout, HEADERS, mark_lines(reading))
         for sheet in reading.sheets:

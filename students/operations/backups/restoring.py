@@ -109,6 +109,5 @@ def _convert(backup: Archive, school: int | None, scratch: Path) -> Archive:
         stdout=subprocess.PIPE,
     )
     if done.returncode:
-        reason = Message.from_json(json.loads(done.stdout)) if done.stdout else Message(DAMAGED)
-        raise InputError(reason.template, **reason.values)
+        raise InputError(Message.from_json(json.loads(done.stdout)) if done.stdout else DAMAGED)
     return Archive(target)

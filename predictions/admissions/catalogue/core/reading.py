@@ -18,8 +18,8 @@ from predictions.admissions.catalogue.core.rows import NO_SCORE, RowReader
 from predictions.admissions.catalogue.core.scoring import classify, doubtful_30s
 from predictions.admissions.catalogue.core.types import Cutoff, University
 from predictions.scores.forest.combinations import read_facts
-from students.messages import InputError, gettext_noop, naming_file
-from students.tables.grids import Grid, read_bytes, read_grids
+from students.messages import InputError, gettext_noop, locating
+from students.tables.grids import File, Grid, read_grids
 from students.tables.headers import Table, find_tables, top_rows
 
 REPEATED = gettext_noop("It repeats an earlier row, and was left out.")
@@ -43,11 +43,11 @@ def read(
 ) -> Reading:
     """A file with nothing usable in it stops them all."""
     reading, directory = Reading(), Directory(known or {})
-    with naming_file(", ".join(name for name, content in files if national.is_json(content))):
+    with locating(", ".join(name for name, content in files if national.is_json(content))):
         tables = national.national_grids({name: content for name, content in files if national.is_json(content)})
     for name, content in files:
         if name in tables or not national.is_json(content):
-            with naming_file(name):
+            with locating(name):
                 grids = [tables[name]] if name in tables else read_grids(content)
                 _read_file(name, grids, answers or Context(), directory, reading)
     return reading
@@ -56,11 +56,7 @@ def read(
 def read_files(
     paths: Iterable[str | Path], answers: Context | None = None, known: Mapping[str, University] | None = None
 ) -> Reading:
-    files = []
-    for path in map(Path, paths):
-        with naming_file(path.name or str(path)):
-            files.append((path.name, read_bytes(path)))
-    return read(files, answers, known)
+    return read([File.at(path) for path in paths], answers, known)
 
 
 @cache

@@ -1,15 +1,13 @@
 import json
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from predictions.enrolment.forecasting.files import File, prepare_files
+from predictions.enrolment.forecasting.files import prepare_files
 from predictions.enrolment.forecasting.forecast import EnrolmentForecast
 from students.commands import SituCommand
-from students.messages import InputError
-from students.tables.grids import read_bytes
+from students.tables.grids import File
 
 
 class Command(SituCommand):
@@ -29,7 +27,7 @@ class Command(SituCommand):
         if quota is not None and not 0 < quota < 10**7:
             raise CommandError("The quota must be a number of places, from 1 up.")
         parts = (options[name] for name in ("outcome", "year", "by", "score"))
-        forecast = EnrolmentForecast(prepare_files(_file(past), _file(new), *parts))
+        forecast = EnrolmentForecast(prepare_files(File.at(past), File.at(new), *parts))
         answer = forecast.to_json() | {"notes": list(map(str, forecast.notes))}
         if quota:
             answer["quota"] = asdict(forecast.whole.intake.plan(quota))
@@ -39,13 +37,6 @@ class Command(SituCommand):
             self.stderr.write(f"Left out “{column}”. {reason}")
         self.stderr.write("\n".join(answer["notes"]))
         self.stdout.write(json.dumps(answer, ensure_ascii=False, indent=2))
-
-
-def _file(path: str) -> File:
-    try:
-        return Path(path).name, read_bytes(path)
-    except InputError as error:
-        raise CommandError(f"{path}: {error}") from error
 
 
 def _candidates(forecast: EnrolmentForecast) -> list[dict[str, Any]]:

@@ -8,11 +8,11 @@ from students import curriculum
 from students.commands import SituCommand, find_school
 from students.importing.importer import KIND
 from students.importing.matching.outcomes import Kind
-from students.messages import InputError, naming_file
+from students.messages import InputError
 from students.models import School
-from students.tables.grids import read_bytes
+from students.tables.grids import File
 from students.uploads import flow
-from students.uploads.importers import File, Plan
+from students.uploads.importers import Plan
 
 FACTS = ("exam_year", "grade", "period", "sitting", "subject")
 
@@ -30,10 +30,10 @@ class Command(SituCommand):
         parser.add_argument("--subject", choices=list(curriculum.SUBJECT_NAMES), help="of a one-subject grade book")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for fact, allowed in (("exam_year", curriculum.EXAM_YEARS), ("sitting", range(1, 100))):
+        for fact, allowed in (("exam_year", curriculum.EXAM_YEARS), ("sitting", curriculum.MOCK_SITTINGS)):
             if options[fact] not in (None, *allowed):
                 raise CommandError(f"--{fact.replace('_', '-')} must be from {allowed[0]} to {allowed[-1]}.")
-        files = [_read(path) for path in options["files"]]
+        files = [File.at(path) for path in options["files"]]
         defaults = {fact: options[fact] for fact in FACTS if options[fact]}
         gc.disable()  # the rows all live to the end, so looking for garbage among them only wastes time
         try:
@@ -64,8 +64,3 @@ class Command(SituCommand):
             self.stderr.write("The rows in doubt are held. Settle them on the Grade files page.")
         if not plan.store:
             self.stderr.write("Nothing was changed.")
-
-
-def _read(path: Path) -> File:
-    with naming_file(path.name):
-        return File(path.name, read_bytes(path))
