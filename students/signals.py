@@ -1,4 +1,4 @@
-"""How changes to students and marks take turns, and how the rest of the product hears of them."""
+"""How changes to a school's records take turns, and how the rest of the product hears of new marks."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,10 +13,11 @@ marks_changed = Signal()  # sent with `school`, inside the transaction that made
 
 
 @contextmanager
-def changing_marks(school: School) -> Iterator[int]:
-    """A transaction in which no one else changes this school's records. Gives their current version."""
+def taking_turns(school: School) -> Iterator[None]:
+    """A transaction in which no one else changes this school's records."""
     with transaction.atomic():
-        yield School.objects.select_for_update(no_key=True).get(pk=school.pk).marks_version
+        School.objects.select_for_update(no_key=True).get(pk=school.pk)
+        yield
 
 
 def announce_change(school: School) -> None:

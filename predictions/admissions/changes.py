@@ -16,7 +16,7 @@ from predictions.admissions.signals import advice_changed
 from students import audit
 from students.messages import InputError, Message, gettext_noop
 from students.models import Role, School, Student, User
-from students.signals import announce_change, changing_marks
+from students.signals import announce_change, taking_turns
 
 WISHES = gettext_noop("Changed the wish list")
 STALE = gettext_noop("Someone has just changed this list. Here it is as it stands now.")
@@ -25,7 +25,7 @@ STALE = gettext_noop("Someone has just changed this list. Here it is as it stand
 @contextmanager
 def changing(student: Student, user: User, what: str) -> Iterator[None]:
     # Imports lock the school and then its students, so locking the student first could deadlock with one.
-    with changing_marks(student.school):
+    with taking_turns(student.school):
         yield
         if user.role != Role.STUDENT:
             audit.record(student.school, user, audit.Action.EDIT, Message(what), student)
@@ -87,7 +87,7 @@ def record_outcome(student: Student, user: User, columns: dict[str, str] | None)
 
 
 def choose_electives(student: Student, user: User, papers: list[str]) -> None:
-    with changing_marks(student.school):
+    with taking_turns(student.school):
         Student.objects.filter(pk=student.pk).update(electives=papers)
         audit.record(
             student.school, user, audit.Action.EDIT, Message(gettext_noop("Changed a student's details")), student

@@ -1,6 +1,6 @@
 """What the dashboard says needs doing."""
 
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 
 from predictions.admissions.models import Outcome
 from predictions.counseling import figures, notes
@@ -74,6 +74,5 @@ def _known_destinations(cohort: Cohort) -> list[tuple[Outcome.Status, int]]:
 
 def _unfinished_job(school: School) -> Job | None:
     """A retraining or classification that is under way; otherwise the last, if it failed."""
-    jobs = school.jobs.filter(kind__in=(RETRAIN, SUMMARISE))
-    latest = Job.objects.filter(pk__in=jobs.values("kind").annotate(last=Max("pk")).values("last"))
+    latest = school.jobs.filter(kind__in=(RETRAIN, SUMMARISE)).last_of_each("kind")
     return min(latest.exclude(state=Job.State.DONE), key=lambda job: (job.finished, job.kind != RETRAIN), default=None)

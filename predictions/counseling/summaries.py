@@ -16,7 +16,7 @@ from predictions.scores.forest.outlook import Outlook
 from students.jobs.runner import Work
 from students.messages import Report, gettext_noop, report_nothing
 from students.models import School, Student
-from students.signals import changing_marks
+from students.signals import taking_turns
 
 
 @dataclass
@@ -107,7 +107,7 @@ def _profile(outlook: Outlook) -> dict[str, float]:
 
 def _store(school: School, only_year: int | None, digest: Digest) -> None:
     scope = {"exam_year": only_year} if only_year else {}
-    with changing_marks(school):
+    with taking_turns(school):
         _store_summaries(school, school.students.filter(**scope), digest.summaries)
         Tally.objects.filter(school=school, **scope).delete()
         Tally.objects.bulk_create(digest.tallies, batch_size=500)
@@ -115,7 +115,7 @@ def _store(school: School, only_year: int | None, digest: Digest) -> None:
 
 def _store_summaries(school: School, students: QuerySet[Student], summaries: Iterable[Summary]) -> None:
     """A student may have been erased, or have opted out, while the job ran."""
-    with changing_marks(school):
+    with taking_turns(school):
         still_here = set(students.values_list("pk", flat=True))
         Summary.objects.filter(student__in=students).delete()
         Summary.objects.bulk_create((each for each in summaries if each.student_id in still_here), batch_size=500)

@@ -14,7 +14,7 @@ from students.access import COUNSELORS
 from students.jobs import queue
 from students.messages import Message, gettext_noop
 from students.models import Role, School, User
-from students.signals import changing_marks
+from students.signals import taking_turns
 
 JOB = "enrolment"
 UPLOAD = "admitted"
@@ -68,7 +68,7 @@ def withdraw(school: School, pks: Iterable[int]) -> None:
 
 def delete(admitted: AdmittedList, user: User) -> None:
     """For good, with the earlier copies that it replaced."""
-    with changing_marks(admitted.school):
+    with taking_turns(admitted.school):
         admitted.delete()
         audit.record(admitted.school, user, audit.Action.ERASE, Message(gettext_noop("Deleted an admitted list")))
         refresh(admitted.school, user)
@@ -80,7 +80,7 @@ def choices_of(school: School) -> Choices:
 
 
 def choose(school: School, choices: Choices, user: User | None) -> None:
-    with changing_marks(school):
+    with taking_turns(school):
         ColumnChoice.objects.update_or_create(school=school, defaults=asdict(choices))
         refresh(school, user)
 

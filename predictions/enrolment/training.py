@@ -14,7 +14,7 @@ from students.jobs.runner import Work
 from students.messages import gettext_noop
 from students.models import School
 from students.names import fold
-from students.signals import changing_marks
+from students.signals import taking_turns
 
 
 def train(work: Work) -> None:
@@ -26,7 +26,7 @@ def train(work: Work) -> None:
     forecast = EnrolmentForecast(prepare(stored.load(stored.lists_of(school)), inputs[1]), work.report)
     work.report(85, gettext_noop("Drawing the tree and finding rules"))
     evidence = None if forecast.lists.new.columns.empty else Evidence(forecast.lists.past).to_json()
-    with changing_marks(school), work.publishing():
+    with taking_turns(school), work.publishing():
         if _inputs(school) == inputs:  # otherwise the change has queued a job of its own
             _store(school, forecast, evidence)
 

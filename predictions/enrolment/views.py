@@ -112,7 +112,7 @@ def _waiting(request: Request) -> HttpResponse:
     context = {
         "has_past": any(enrolled is not None for enrolled in outcomes),
         "has_new": None in outcomes,
-        "job": request.school.jobs.filter(kind=stored.JOB).order_by("pk").last(),
+        "job": request.school.jobs.last_of(stored.JOB),
     }
     return render(request, "enrolment/waiting.html", context)
 

@@ -1,10 +1,11 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.conf import settings
 
 from students.messages import gettext_noop
 
-RETRAIN = "retrain"
+RETRAIN = settings.RETRAIN_JOB
 COMPARE = "compare_methods"
 QUIET_SECONDS = 3  # a burst of edits makes one run
 

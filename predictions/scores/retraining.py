@@ -18,7 +18,7 @@ from students import curriculum
 from students.jobs.runner import Work
 from students.messages import gettext_noop
 from students.models import School
-from students.signals import changing_marks
+from students.signals import taking_turns
 
 NEVER_SAT = 0.1  # an old cohort with no more than this share missing has all the results it will get
 VISIBLE_CHANGE = 0.05  # points
@@ -39,7 +39,7 @@ def retrain(work: Work) -> None:
     forecasters = [Forecaster.for_cohort(chosen[each.cohort.year].model, national, each.cohort) for each in waiting]
     contents = {pk: c for pair in zip(waiting, forecasters, strict=True) for pk, c in _contents(*pair)}
     changed = list(_changed(school, waiting, contents))
-    with work.publishing(), changing_marks(school):
+    with work.publishing(), taking_turns(school):
         _store_runs(school, choice, list(chosen.values()))
         CohortScale.objects.filter(school=school).delete()
         CohortScale.objects.bulk_create(

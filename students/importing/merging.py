@@ -14,7 +14,7 @@ from students.importing.matching.rows import STATED, Identity, Row, Slot
 from students.importing.models import KnownAlias, LoggedChange
 from students.messages import InputError, Message, gettext_noop
 from students.models import Marks, Student, User
-from students.signals import announce_change, changing_marks
+from students.signals import announce_change, taking_turns
 
 
 class Losses(NamedTuple):
@@ -37,7 +37,7 @@ def try_merge(kept: Student, other: Student) -> Losses:
 
 
 def merge(user: User, kept: Student, other: Student, accept_losses: bool) -> None:
-    with changing_marks(kept.school):
+    with taking_turns(kept.school):
         if _merge(*_fresh(kept, other)) and not accept_losses:
             raise InputError(gettext_noop("Some data cannot be kept. Tick the box to merge anyway."))
         audit.record(kept.school, user, audit.Action.EDIT, Message(gettext_noop("Merged two records")), kept)
@@ -46,7 +46,7 @@ def merge(user: User, kept: Student, other: Student, accept_losses: bool) -> Non
 
 def split(user: User, student: Student, slots: Collection[Slot], alias: KnownAlias | None, takes_ids: bool) -> Student:
     """Give these periods to a new student, who is the alias or else a namesake. Notes and the login stay."""
-    with changing_marks(student.school):
+    with taking_turns(student.school):
         (student,) = _fresh(student)
         new = _second_student(student, alias, takes_ids)
         moved = [marks.pk for marks in student.marks.all() if _slot(marks) in slots]

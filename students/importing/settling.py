@@ -16,7 +16,7 @@ from students.importing.matching.rows import Doubt, Row
 from students.importing.models import HeldRow
 from students.messages import InputError, Message, gettext_noop
 from students.models import School, User
-from students.signals import announce_change, changing_marks
+from students.signals import announce_change, taking_turns
 
 NEW, DROP = "new", "drop"
 GONE = gettext_noop("Someone else has just settled or changed this. Nothing was saved.")
@@ -29,7 +29,7 @@ class Choice(NamedTuple):
 
 def settle(school: School, user: User, choices: Mapping[int, Choice]) -> list[Outcome]:
     """All or nothing. What is stored counts as part of the row's import, and is undone with it."""
-    with changing_marks(school):
+    with taking_turns(school):
         by_upload, outcomes = defaultdict(list), list[Outcome]()
         rows = list(school.held_rows.waiting().filter(pk__in=choices).select_related("upload").order_by("pk"))
         if len(rows) < len(choices):

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -7,6 +8,17 @@ from django.utils.translation import gettext_lazy as _
 from students.models import School, User
 
 HEARTBEAT = timedelta(seconds=15)
+
+
+class Jobs(models.QuerySet["Job"]):
+    def unfinished(self) -> "Jobs":
+        return self.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+
+    def last_of(self, kind: str, **conditions: Any) -> "Job | None":
+        return self.filter(kind=kind, **conditions).order_by("pk").last()
+
+    def last_of_each(self, column: str) -> "Jobs":
+        return Job.objects.filter(pk__in=self.values(column).annotate(last=models.Max("pk")).values("last"))
 
 
 class Job(models.Model):
@@ -32,6 +44,8 @@ class Job(models.Model):
     woken_at = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
+
+    objects = Jobs.as_manager()
 
     class Meta:
         constraints = [

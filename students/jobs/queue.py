@@ -14,6 +14,7 @@ from django.utils import timezone
 from students.jobs.models import Job
 from students.messages import Message, gettext_noop
 from students.models import School, User
+from students.signals import taking_turns
 
 MAX_ATTEMPTS = 3
 LONGEST_BURST = timedelta(minutes=1)
@@ -29,16 +30,23 @@ swept = Signal()  # sent after each sweep, for other periodic work
 def enqueue(
     school: School, kind: str, payload: dict[str, Any] | None = None, user: User | None = None, delay: float = 0
 ) -> Job:
-    """Queue a job. An equal one that still waits is reused and put back by `delay`, so a burst makes one run."""
+    """Queue a job for the workers."""
+    job = add(school, kind, payload, user, delay)
+    if not delay:  # a delayed job is left to the sweep
+        transaction.on_commit(lambda: wake(Job.objects.filter(pk=job.pk)), robust=True)
+    return job
+
+
+def add(
+    school: School, kind: str, payload: dict[str, Any] | None = None, user: User | None = None, delay: float = 0
+) -> Job:
+    """Wakes no worker. An equal job that still waits is reused and put back by `delay`, so a burst makes one run."""
     payload = payload or {}
-    with transaction.atomic():
-        School.objects.select_for_update(no_key=True).get(pk=school.pk)  # one enqueuer per school at a time
+    with taking_turns(school):
         waiting = school.jobs.select_for_update().filter(kind=kind, state=Job.State.QUEUED)
         job = next((job for job in waiting if job.payload == payload), Job(school=school, kind=kind, payload=payload))
         job.not_before, job.woken_at, job.user = _start_time(job, timedelta(seconds=delay)), None, user or job.user
         job.save()
-    if not delay:  # a delayed job is left to the sweep
-        transaction.on_commit(lambda: wake(Job.objects.filter(pk=job.pk)), robust=True)
     return job
 
 

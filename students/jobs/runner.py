@@ -93,7 +93,7 @@ def run(pk: int) -> None:
 
 def run_here(school: School, kind: str, payload: dict[str, Any] | None = None) -> Job:
     """For commands: do the job in this process, waiting its turn, and raise its failure."""
-    job = queue.enqueue(school, kind, payload, delay=1e-6)  # any delay keeps the workers asleep
+    job = queue.add(school, kind, payload)
     while True:
         for pk in queue.due(_same_kind(job)).filter(pk__lte=job.pk).values_list("pk", flat=True):
             run(pk)  # there may be no worker for those ahead of it

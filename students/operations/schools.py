@@ -4,7 +4,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Q
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext, gettext_lazy as _
@@ -42,7 +42,7 @@ def schools(request: Request) -> HttpResponse:
         messages.success(request, gettext("The school is added. Send its set-up link to its administrator."))
         return redirect("operations:schools")
     page = Paginator(School.objects.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page"))
-    unfinished = Job.objects.filter(kind=settings.RETRAIN_JOB).filter(Q(state="queued") | Q(state="running"))
+    unfinished = Job.objects.unfinished().filter(kind=settings.RETRAIN_JOB)
     context = {"form": form, "page": page, "rows": _rows(request, list(page)), "retraining": unfinished.count()}
     return render(request, "operations/schools.html", context)
 
@@ -60,8 +60,7 @@ def retrain_all(request: Request) -> HttpResponse:
 def _rows(request: Request, shown: list[School]) -> list[dict[str, object]]:
     sizes = dict(Student.objects.filter(school__in=shown).values_list("school").annotate(Count("school")))
     with_admin = set(User.objects.filter(school__in=shown, role=Role.ADMIN).values_list("school", flat=True))
-    retrainings = Job.objects.filter(school__in=shown, kind=settings.RETRAIN_JOB)
-    latest = Job.objects.filter(pk__in=retrainings.values("school").annotate(last=Max("pk")).values("last"))
+    latest = Job.objects.filter(school__in=shown, kind=settings.RETRAIN_JOB).last_of_each("school")
     jobs = {job.school_id: job for job in latest.only("school", "state", "finished_at")}
     return [
         {

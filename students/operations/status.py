@@ -42,7 +42,7 @@ def status(request: Request) -> HttpResponse:
     free_space = shutil.disk_usage(settings.DATA_DIR).free
     context = {
         "workers": Worker.alive().count(),
-        "queue": jobs.filter(state__in=counts).aggregate(**counts),
+        "queue": jobs.unfinished().aggregate(**counts),
         "stuck": bool(settings.REDIS_URL)
         and queue.due(jobs).filter(woken_at=None, not_before__lt=_long_ago()).exists(),
         "jobs": [(runner.title_of(job.kind), job) for job in recent],

@@ -16,7 +16,7 @@ from students.messages import Message, gettext_noop
 from students.models import Marks, Role, Student
 from students.records.forms import MarksForm, SchoolForm, StudentForm
 from students.records.transcript import Transcript
-from students.signals import announce_change, changing_marks
+from students.signals import announce_change, taking_turns
 
 
 @allow(*STAFF_AND_STUDENTS)
@@ -73,7 +73,7 @@ def settings(request: Request) -> HttpResponse:
 
 def _turn_to_write(request: Request) -> AbstractContextManager[object]:
     """A form is checked against the record as it stands under the lock. Showing one waits for nobody."""
-    return changing_marks(request.school) if request.method == "POST" else nullcontext()
+    return taking_turns(request.school) if request.method == "POST" else nullcontext()
 
 
 def _is_period(grade: int, period: str, sitting: int) -> bool:

@@ -13,7 +13,7 @@ from students import audit
 from students.jobs import queue, runner
 from students.messages import InputError, Message, Report, gettext_noop, report_nothing
 from students.models import School, User
-from students.signals import changing_marks
+from students.signals import taking_turns
 from students.tables.grids import File
 from students.uploads.importers import Plan, importer_of
 from students.uploads.models import StoredFile, Upload
@@ -73,7 +73,7 @@ def import_now(
     """For commands: read and commit with no preview. The import can be undone from the pages like any other."""
     upload, importer = _new_upload(school, None, kind, files, options), importer_of(kind)
     reading = importer.read(upload, files, report)
-    with changing_marks(school):
+    with taking_turns(school):
         plan = importer.plan(upload, reading)
         if plan.store:
             upload.save()
@@ -115,7 +115,7 @@ def run_step(work: runner.Work) -> None:
         with work.publishing():
             due.update(**_shown(plan), remark=None)
         return
-    with changing_marks(upload.school), work.publishing():
+    with taking_turns(upload.school), work.publishing():
         if (upload := due.select_for_update().first()) is None:
             return
         if upload.is_draft:
@@ -133,8 +133,8 @@ def _new_upload(
 
 def _begin(upload: Upload, user: User, step: str, **payload: str) -> None:
     is_quick = upload.size <= QUICK_BYTES
-    delay = 1e-6 if is_quick else 0  # any delay keeps the workers asleep
-    job = queue.enqueue(upload.school, JOB, {"upload": upload.pk, "step": step, **payload}, user, delay)
+    submit = queue.add if is_quick else queue.enqueue
+    job = submit(upload.school, JOB, {"upload": upload.pk, "step": step, **payload}, user)
     Upload.objects.filter(pk=upload.pk).update(job=job)
     if is_quick:
         runner.run(job.pk)

@@ -103,7 +103,7 @@ def blank(request: Request) -> HttpResponse:
 @require_POST
 def fetch(request: Request) -> HttpResponse:
     """Takes nothing from the request: the address is fixed."""
-    running = request.school.jobs.filter(kind=FETCH, finished_at=None).last()
+    running = request.school.jobs.unfinished().last_of(FETCH)
     return redirect("catalogue:fetching", (running or queue.enqueue(request.school, FETCH, user=request.user)).pk)
 
 

@@ -13,14 +13,14 @@ from students import audit, curriculum
 from students.language import say
 from students.messages import Message, gettext_noop
 from students.models import School, Student, User
-from students.signals import announce_change, changing_marks
+from students.signals import announce_change, taking_turns
 from students.tables.writing import excel_bytes
 
 IDS_PER_QUERY = 500
 
 
 def set_for_all(school: School, user: User, students: QuerySet[Student], details: Mapping[str, Any]) -> int:
-    with changing_marks(school):
+    with taking_turns(school):
         chosen = list(students.values_list("pk", flat=True))
         store(school, dict.fromkeys(chosen, details))
         detail = Message(gettext_noop("Changed the details of %(count)s students"), {"count": len(chosen)})
@@ -29,7 +29,7 @@ def set_for_all(school: School, user: User, students: QuerySet[Student], details
 
 
 def store(school: School, changes: Mapping[int, Mapping[str, Any]]) -> None:
-    """Call inside `changing_marks`. Students share few values, so there is one update for each value."""
+    """Call inside `taking_turns`. Students share few values, so there is one update for each value."""
     holders = defaultdict(list)
     for pk, details in changes.items():
         for name, value in details.items():

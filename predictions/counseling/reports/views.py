@@ -27,7 +27,7 @@ def index(request: Request) -> HttpResponse:
             batches.order(request.school, request.user, cohort.year, class_name)
         return redirect(request.get_full_path())
     sizes = cohort.students.values_list("class_name").annotate(Count("pk"))
-    job = request.school.jobs.filter(kind=batches.REPORTS, user=request.user).order_by("pk").last()
+    job = request.school.jobs.last_of(batches.REPORTS, user=request.user)
     context = {
         "cohort": cohort,
         "classes": sorted(sizes, key=lambda pair: class_order(pair[0])),

@@ -9,14 +9,14 @@ from predictions.counseling.rights.models import Consent
 from students import audit
 from students.messages import Message, gettext_noop
 from students.models import School, Student, User
-from students.signals import announce_change, changing_marks
+from students.signals import announce_change, taking_turns
 
 
 def decide(
     school: School, students: Sequence[Student], agreed: bool, by: User, given_by: str, evidence: str = ""
 ) -> None:
     """A refusal takes the students out of training and forecasts; agreeing puts them back."""
-    with changing_marks(school):
+    with taking_turns(school):
         Consent.objects.bulk_create(
             Consent(student=student, agreed=agreed, given_by=given_by, evidence=evidence, recorded_by=by)
             for student in students

@@ -7,20 +7,20 @@ from students import audit
 from students.importing import privacy
 from students.messages import Message, gettext_noop
 from students.models import Homeroom, School, Student, User
-from students.signals import announce_change, changing_marks
+from students.signals import announce_change, taking_turns
 
 
 def erase_student(student: Student, by: User) -> None:
     school = student.school
     students = school.students.filter(pk=student.pk)
-    with changing_marks(school):
+    with taking_turns(school):
         privacy.forget_students(school, students)
         _erase(school, students, by, Message(gettext_noop("One student of %(year)s"), {"year": student.exam_year}))
 
 
 def purge_cohort(school: School, exam_year: int, by: User) -> None:
     students = school.students.filter(exam_year=exam_year)
-    with changing_marks(school):
+    with taking_turns(school):
         privacy.forget_cohort(school, exam_year)
         Homeroom.objects.filter(teacher__school=school, exam_year=exam_year).delete()
         _erase(school, students, by, Message(gettext_noop("Cohort %(year)s"), {"year": exam_year}))

@@ -24,7 +24,7 @@ from students.models import Role
 @require_GET
 def model(request: Request) -> HttpResponse:
     school = request.school
-    job = school.jobs.filter(kind=RETRAIN).order_by("pk").last()
+    job = school.jobs.last_of(RETRAIN)
     has_model = Exists(StoredModel.objects.filter(run=OuterRef("pk")))
     runs = list(school.runs.defer("report", "rules").annotate(has_model=has_model).order_by("-pk"))
     context = {
@@ -84,5 +84,5 @@ def _describe(request: Request, run: Run) -> dict[str, Any]:
         "run": run,
         "card": report_card(run.report, request.GET.get("stage"), request.GET.get("plot")) if run.report else None,
         "rules": worded_rules(run.rules or []),
-        "comparing": request.school.jobs.filter(kind=COMPARE, payload__run=run.pk).order_by("pk").last(),
+        "comparing": request.school.jobs.last_of(COMPARE, payload__run=run.pk),
     }

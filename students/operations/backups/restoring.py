@@ -73,8 +73,7 @@ def _describe(backup: Archive, by: str) -> Message:
 
 def _resume(school: School, replaced_version: int, detail: Message) -> None:
     # Ended and not queued again, so that a worker which is still on one of them cannot publish.
-    unfinished = school.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    unfinished.update(state=Job.State.FAILED, message=INTERRUPTED.to_json(), finished_at=timezone.now())
+    school.jobs.unfinished().update(state=Job.State.FAILED, message=INTERRUPTED.to_json(), finished_at=timezone.now())
     # A version is never used twice, or work based on the replaced marks would pass for current.
     School.objects.filter(pk=school.pk, marks_version__lt=replaced_version).update(marks_version=replaced_version)
     announce_change(school)

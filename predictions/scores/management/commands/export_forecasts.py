@@ -7,7 +7,6 @@ from predictions.scores.apps import RETRAIN
 from predictions.scores.exporting import COLUMNS, forecast_rows
 from students import audit, curriculum
 from students.commands import SituCommand, find_school
-from students.jobs.models import Job
 from students.messages import Message, gettext_noop
 from students.tables.writing import write_csv
 
@@ -29,7 +28,7 @@ class Command(SituCommand):
         rows = forecast_rows(students)
         if not (first := next(rows, None)):
             raise CommandError(f"The cohort of {exam_year} has no forecasts. Import its marks, then run `retrain`.")
-        if school.jobs.filter(kind=RETRAIN, state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
+        if school.jobs.unfinished().filter(kind=RETRAIN).exists():
             self.stderr.write("Marks have changed since these forecasts were made. Run `retrain` to renew them.")
         detail = Message(gettext_noop("Forecasts of the cohort of %(year)s"), {"year": exam_year})
         audit.record(school, None, audit.Action.EXPORT, detail)
