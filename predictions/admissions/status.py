@@ -1,6 +1,5 @@
 """From stored students to their chances and the state of their wish lists."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from predictions.admissions.advice.wishlist import WishStatus, review
@@ -13,20 +12,16 @@ from predictions.admissions.rulebook import rules_for
 from predictions.admissions.rules import Rules
 from predictions.scores.forest.outlook import Outlook
 from students.models import School, Student
-
-MOST_IDS = 500  # a longer list could pass SQLite's limit on variables
+from students.queries import by_student
 
 
 def wish_statuses(
     school: School, students: Iterable[Student], outlooks: Mapping[int, Outlook]
 ) -> dict[int, WishStatus]:
-    """By student id, in one query and two per cohort. Without an outlook a list is checked, but gets no chances."""
+    """By student id. Without an outlook a list is checked, but gets no chances."""
     students = list(students)
     years = {student.exam_year for student in students}
-    whose = {"student__in": students} if len(students) <= MOST_IDS else {"student__exam_year__in": years}
-    wishes = defaultdict(list)
-    for wish in Wish.objects.filter(school=school, **whose):
-        wishes[wish.student_id].append(wish)
+    wishes = by_student(students, Wish.objects.all())
     settings = {year: (catalogue_for(school.pk, year), rules_for(school.pk, year)) for year in years}
     return {s.pk: _status(s, wishes[s.pk], outlooks.get(s.pk), *settings[s.exam_year]) for s in students}
 

@@ -1,12 +1,9 @@
 """Everything that the desk says about a student, worked out from today's records."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
-
-from django.db.models import QuerySet
+from typing import NamedTuple
 
 from predictions.admissions.advice.wishlist import WishStatus
 from predictions.admissions.advisee import Advisee
@@ -22,12 +19,12 @@ from predictions.counseling.rules.leaning import Leaning, leaning_of
 from predictions.scores.forest.outlook import Estimate, Outlook
 from predictions.scores.outlooks import outlook_for, outlooks_for
 from students.models import Marks, Student
+from students.queries import batches, by_student
 from students.records.transcript import Transcript
 
 AT_RISK = 0.05  # the chance of not passing
 REVISE_BELOW_PERCENTILE = 25
 REVISE_SHORT_OF_TARGET = 1.0
-BATCH = 500
 
 
 class Aim(NamedTuple):
@@ -168,10 +165,9 @@ def classify_advisee(advisee: Advisee, with_wishes: bool = False) -> Classificat
 
 
 def classify(students: Iterable[Student]) -> Iterator[Classification]:
-    """Students of one school, in their order, with a fixed number of queries for every BATCH of them."""
-    everyone = list(students)
-    for start in range(0, len(everyone), BATCH):
-        yield from _classify_batch(everyone[start : start + BATCH])
+    """Students of one school, in their order, with a fixed number of queries for each batch of them."""
+    for batch in batches(students):
+        yield from _classify_batch(batch)
 
 
 def _classify_batch(students: list[Student]) -> Iterator[Classification]:
@@ -179,9 +175,9 @@ def _classify_batch(students: list[Student]) -> Iterator[Classification]:
     rules = {year: rules_for(school.pk, year) for year in {student.exam_year for student in students}}
     outlooks = outlooks_for(students)
     wishes = wish_statuses(school, students, outlooks)
-    marks = _by_student(Marks.objects.all(), students)
-    targets = _by_student(Target.objects.order_by("pk"), students)
-    overrides = _by_student(Override.objects.select_related("author"), students)
+    marks = by_student(students, Marks.objects.all())
+    targets = by_student(students, Target.objects.order_by("pk"))
+    overrides = by_student(students, Override.objects.select_related("author"))
     for student in students:
         yield Classification(
             student=student,
@@ -192,10 +188,3 @@ def _classify_batch(students: list[Student]) -> Iterator[Classification]:
             targets={target.paper: target.score for target in targets[student.pk]},
             overrides={override.what: override for override in overrides[student.pk]},
         )
-
-
-def _by_student(rows: QuerySet[Any], students: list[Student]) -> dict[int, list[Any]]:
-    grouped = defaultdict(list)
-    for row in rows.filter(student__in=[student.pk for student in students]):
-        grouped[row.student_id].append(row)
-    return grouped

@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import QuerySet, TextField
@@ -12,6 +11,7 @@ from django.db.models.functions import Cast
 from predictions.scores.forest.cohort import Cohort, Row
 from predictions.scores.forest.outlook import technology_papers
 from students.models import Marks, School, Student
+from students.queries import batches
 
 BATCH = 5000
 
@@ -60,6 +60,6 @@ def _with_technology_paper(row: Row, electives: dict[int, list[str]]) -> Row:
 def _rows(marks: QuerySet[Marks]) -> Iterator[Row]:
     """One JSON document for each batch, which parses twice as fast as one for each row."""
     rows = marks.values_list("student", "grade", "period", "sitting", Cast("scores", TextField())).iterator(BATCH)
-    while batch := list(islice(rows, BATCH)):
+    for batch in batches(rows, BATCH):
         *keys, texts = zip(*batch, strict=True)
         yield from zip(*keys, json.loads(f"[{','.join(texts)}]"), strict=True)

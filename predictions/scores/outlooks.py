@@ -12,8 +12,7 @@ from predictions.scores.forest.outlook import Estimate, Kinship, Outlook
 from predictions.scores.models import Forecast, NationalFigure
 from students import curriculum
 from students.models import Marks, School, Student
-
-MOST_IDS = 10_000  # a much longer list would pass SQLite's limit on variables
+from students.queries import rows_of
 
 
 def national_for(school: School | int) -> National:
@@ -29,20 +28,14 @@ def outlook_for(student: Student) -> Outlook | None:
 
 
 def outlooks_for(students: QuerySet[Student] | Iterable[Student]) -> dict[int, Outlook]:
-    """By student id, for students of one school, in three queries. Leaves out those with no outlook."""
+    """By student id, for students of one school. Leaves out those with no outlook."""
     included = [student for student in students if not student.opted_out]
     if not included:
         return {}
-    school = included[0].school_id
-    whose: dict[str, Any] = (
-        {"student__in": [student.pk for student in included]}
-        if len(included) <= MOST_IDS
-        else {"school": school, "student__exam_year__in": {student.exam_year for student in included}}
-    )
-    stored = Forecast.objects.filter(**whose).values_list("student", "exam_year", "content")
+    stored = rows_of(included, Forecast.objects.values_list("student", "exam_year", "content"))
     forecasts = {(pk, year): content for pk, year, content in stored}
-    results = dict(Marks.objects.filter(period="exam", **whose).values_list("student", "scores"))
-    national = national_for(school)
+    results = dict(rows_of(included, Marks.objects.filter(period="exam").values_list("student", "scores")))
+    national = national_for(included[0].school_id)
     outlooks = {
         student.pk: unpack(forecasts.get((student.pk, student.exam_year)), student, national).with_results(
             results.get(student.pk, {})

@@ -18,6 +18,7 @@ from students import curriculum
 from students.jobs.runner import Work
 from students.messages import gettext_noop
 from students.models import School
+from students.queries import batches
 from students.signals import taking_turns
 
 NEVER_SAT = 0.1  # an old cohort with no more than this share missing has all the results it will get
@@ -132,8 +133,8 @@ def _store_forecasts(school: School, changed: list[Forecast], gone: list[int]) -
     present = set(school.students.filter(opted_out=False).values_list("pk", flat=True))
     school.forecasts.filter(Q(student__opted_out=True) | ~Q(exam_year=F("student__exam_year"))).delete()
     unmarked = set(gone).intersection(school.forecasts.values_list("pk", flat=True))
-    for pk in unmarked:
-        Forecast.objects.filter(pk=pk).delete()
+    for batch in batches(unmarked):
+        Forecast.objects.filter(pk__in=batch).delete()
     Forecast.objects.bulk_create(
         [forecast for forecast in changed if forecast.pk in present],
         batch_size=500,

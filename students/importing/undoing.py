@@ -12,10 +12,9 @@ from students.importing.matching.rows import Slot, Values, has_scores
 from students.importing.models import HeldRow, LoggedChange
 from students.messages import Message, gettext_noop
 from students.models import Student
+from students.queries import batches
 from students.signals import announce_change
 from students.uploads.models import Upload
-
-_BATCH = 900  # ids in one query
 
 
 def undo_import(upload: Upload) -> Message | None:
@@ -123,5 +122,4 @@ def _remove_unused(ids: Sequence[int]) -> int:
     for key in relations.student_keys():
         if key.remote_field.on_delete is models.CASCADE:
             unused = unused.exclude(Exists(relations.rows_with(key, OuterRef("pk"))))
-    batches = (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))
-    return sum(unused.filter(pk__in=batch).delete()[1].get(Student._meta.label, 0) for batch in batches)
+    return sum(unused.filter(pk__in=batch).delete()[1].get(Student._meta.label, 0) for batch in batches(ids))

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from sys import intern
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -21,11 +21,8 @@ from predictions.admissions.catalogue.models import HiddenCutoff, Move, Revision
 from predictions.admissions.catalogue.signals import catalogue_changed
 from students.curriculum import next_exam_year
 from students.models import School
+from students.queries import batches
 from students.uploads.models import Upload
-
-BATCH = 900  # within the number of values that any SQLite takes in one query
-
-Item = TypeVar("Item")
 
 
 def catalogue_for(school_id: int | None, exam_year: int) -> snapshot.Catalogue:
@@ -91,7 +88,7 @@ def bands_of(school_id: int | None) -> list[Band]:
 
 def add(school: School | None, cutoffs: Iterable[Cutoff], upload: Upload | None = None) -> None:
     with changing(school):
-        for batch in _batches([*cutoffs]):
+        for batch in batches(cutoffs):
             StoredCutoff.objects.bulk_create(StoredCutoff(school=school, upload=upload, **_columns(r)) for r in batch)
 
 
@@ -123,7 +120,7 @@ def delete_cutoffs(stored: QuerySet[StoredCutoff], rows: Iterable[Cutoff]) -> in
     unwanted = {row.fingerprint for row in rows}
     listed = stored.values_list("pk", *Cutoff._fields).iterator()
     doomed = [pk for pk, *columns in listed if _cutoff(columns).fingerprint in unwanted]
-    return sum(StoredCutoff.objects.filter(pk__in=batch).delete()[0] for batch in _batches(doomed))
+    return sum(StoredCutoff.objects.filter(pk__in=batch).delete()[0] for batch in batches(doomed))
 
 
 @contextmanager
@@ -135,10 +132,6 @@ def changing(school: School | None) -> Iterator[None]:
         if not Revision.objects.filter(school=school).update(token=token):
             Revision.objects.create(school=school, token=token)
         catalogue_changed.send(School, school=school)
-
-
-def _batches(items: list[Item]) -> Iterator[list[Item]]:
-    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
 
 
 def _seen_by(school_id: int | None) -> Q:

@@ -13,10 +13,9 @@ from students import audit, curriculum
 from students.language import say
 from students.messages import Message, gettext_noop
 from students.models import School, Student, User
+from students.queries import batches
 from students.signals import announce_change, taking_turns
 from students.tables.writing import excel_bytes
-
-IDS_PER_QUERY = 500
 
 
 def set_for_all(school: School, user: User, students: QuerySet[Student], details: Mapping[str, Any]) -> int:
@@ -35,8 +34,8 @@ def store(school: School, changes: Mapping[int, Mapping[str, Any]]) -> None:
         for name, value in details.items():
             holders[name, json.dumps(value)].append(pk)
     for (name, value), pks in holders.items():
-        for start in range(0, len(pks), IDS_PER_QUERY):
-            school.students.filter(pk__in=pks[start : start + IDS_PER_QUERY]).update(**{name: json.loads(value)})
+        for batch in batches(pks):
+            school.students.filter(pk__in=batch).update(**{name: json.loads(value)})
     announce_change(school)
 
 

@@ -9,6 +9,7 @@ from predictions.admissions.models import Outcome, Wish
 from predictions.scores.exporting import forecast_rows
 from students import curriculum
 from students.models import Marks, Student
+from students.queries import by_student
 from students.records.transcript import Period
 from students.tables.writing import Rows
 from students.templatetags.ui import label, labels
@@ -34,9 +35,7 @@ def _who(student: Student) -> list[str]:
 
 
 def _rows_of(model: Any, students: Sequence[Student]) -> Iterator[tuple[Student, list[Any]]]:
-    rows: dict[int, list[Any]] = {student.pk: [] for student in students}
-    for row in model.objects.filter(student__in=list(rows)):
-        rows[row.student_id].append(row)
+    rows = by_student(students, model.objects.all())
     return ((student, rows[student.pk]) for student in students)
 
 

@@ -8,13 +8,13 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 from django.db import OperationalError, connection, connections, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from students.operations.schema import Migration
+from students.queries import batches
 
 # Sessions, sign-in attempts, Django's unused permissions, and the state of this machine's own processes.
 LEFT_OUT_APPS = {"auth", "axes", "contenttypes", "sessions"}
@@ -70,7 +70,7 @@ class Table:
         sql = f"INSERT INTO {self.sql_name} ({names}) VALUES ({', '.join(['%s'] * len(self.fields))})"
         database = connections["default"]  # looking it up for each value would double the time
         with database.cursor() as cursor:
-            while batch := list(islice(lines, _BATCH)):
+            for batch in batches(lines, _BATCH):
                 cursor.executemany(sql, [self._values(line, database) for line in batch])
         self._raise_sequence()
 

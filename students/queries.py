@@ -1,0 +1,32 @@
+"""Queries about many rows at once."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db.models import QuerySet
+
+from students.models import Student
+
+MOST_IDS = 900  # within the number of values that any SQLite takes in one query
+
+Item = TypeVar("Item")
+
+
+def batches(items: Iterable[Item], size: int = MOST_IDS) -> Iterator[list[Item]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, size)), [])
+
+
+def rows_of(students: Iterable[Student], rows: QuerySet[Any, Item]) -> Iterator[Item]:
+    for ids in batches(student.pk for student in students):
+        yield from rows.filter(student__in=ids)
+
+
+def by_student(students: Iterable[Student], rows: QuerySet[Any]) -> dict[int, list[Any]]:
+    """By student id. A student with no rows gives an empty list."""
+    grouped = defaultdict(list)
+    for row in rows_of(students, rows):
+        grouped[row.student_id].append(row)
+    return grouped
