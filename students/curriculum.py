@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 
 from students.messages import gettext_noop
 
@@ -55,6 +56,13 @@ BLOCK_NAMES = {
     "natural": gettext_noop("Natural sciences (KHTN)"),
     "social": gettext_noop("Social sciences (KHXH)"),
 }
+
+
+@cache
+def period_order(slot: tuple[int, str, int]) -> tuple[int, int, int]:
+    """Sorts by time, from a grade, a period and a sitting."""
+    grade, period, sitting = slot
+    return grade, list(PERIOD_NAMES).index(period), sitting
 
 
 def blocks(exam_year: int) -> dict[str, tuple[str, ...]]:

@@ -2,9 +2,10 @@ from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
-from django.utils.translation import gettext, gettext_lazy as _
+from django.utils.translation import gettext_lazy as _
 
 from students import curriculum, names
+from students.periods import Period
 
 
 def choices(labels: dict[str, str]) -> list[tuple[str, Any]]:
@@ -92,7 +93,7 @@ class Student(models.Model):
 
     @property
     def masked_national_id(self) -> str:
-        return self.national_id[-3:].rjust(len(self.national_id), "•")
+        return names.masked(self.national_id)
 
 
 class Marks(models.Model):
@@ -117,17 +118,12 @@ class Marks(models.Model):
         ]
 
     @property
+    def slot(self) -> Period:
+        return Period(self.grade, self.period, self.sitting)
+
+    @property
     def label(self) -> str:
-        return period_label(self.grade, self.period, self.sitting)
-
-
-def period_label(grade: int, period: str, sitting: int = 0) -> str:
-    name = period_name(period, sitting)
-    return name if period == "exam" else gettext("%(period)s, grade %(grade)s") % {"period": name, "grade": grade}
-
-
-def period_name(period: str, sitting: int = 0) -> str:
-    return f"{gettext(curriculum.PERIOD_NAMES[period])} {sitting or ''}".strip()
+        return self.slot.label
 
 
 class Role(models.TextChoices):

@@ -52,3 +52,7 @@ def _word_rank(word: str) -> str:
     letters, tone = _letters_and_tone(word)
     ranks = "".join(f"{ALPHABET.find(letter) + 11}" for letter in letters)
     return f"{ranks}0{TONES.index(tone[0]) + 1 if tone else 0}"
+
+
+def masked(national_id: str) -> str:
+    return national_id[-3:].rjust(len(national_id), "•")

@@ -19,6 +19,7 @@ from predictions.scores.forest.outlook import Outlook
 from predictions.scores.outlooks import outlook_for
 from students.access import Request, sees_forecast
 from students.models import Student
+from students.records.transcript import Transcript
 
 # Fields that colleges and vocational schools commonly teach.
 PRACTICAL_FIELDS = ("721", "722", "734", "748", "751", "754", "758", "762", "764", "772", "776", "781", "784")
@@ -61,9 +62,13 @@ class Advisee:
         return review(self.wished, self.rules, self.outlook, self.assessment)
 
     @cached_property
+    def transcript(self) -> Transcript:
+        return Transcript(self.student.marks.all())
+
+    @cached_property
     def routes(self) -> Routes:
-        transcript = subject_averages(self.student.marks.all())
-        return Routes(self.catalogue, self.rules, self.candidate, transcript, self.profile.credentials)
+        averages = subject_averages(self.transcript)
+        return Routes(self.catalogue, self.rules, self.candidate, averages, self.profile.credentials)
 
     def suggester(self, assessment: Assessment) -> Suggester:
         """It takes no notice of the wishes, so that the list holds still while a student picks from it."""

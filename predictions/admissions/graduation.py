@@ -70,16 +70,6 @@ def year_average(exam_year: int, marks: Mapping[str, float]) -> float:
     return curriculum.round_half_up(_mean(list(marks.values())), 2 if exam_year >= curriculum.NEW_EXAM_YEAR else 1)
 
 
-def marks_by_year(marks: Mapping[tuple[int, str], Mapping[str, float]]) -> dict[int, dict[str, float]]:
-    """By grade, from marks by grade and period. In a year still under way, the marks so far stand for it."""
-    years = {}
-    for grade in curriculum.GRADES:
-        term1, term2, stated = (marks.get((grade, period), {}) for period in curriculum.TRANSCRIPT_PERIODS)
-        if year := {**term1, **term2, **curriculum.year_marks(term1, term2, stated)}:
-            years[grade] = year
-    return years
-
-
 def _mean(values: list[float]) -> Decimal:
     return sum(map(_exact, values)) / Decimal(len(values))
 

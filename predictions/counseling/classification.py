@@ -1,6 +1,6 @@
 """Everything that the desk says about a student, worked out from today's records."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -42,7 +42,7 @@ class Classification:
     """`level`, `leaning`, `at_risk` and `outlook` follow a counselor's overrides; their `computed_` twins do not."""
 
     student: Student
-    marks: Sequence[Marks]
+    transcript: Transcript
     rules: Rules
     computed_outlook: Outlook | None  # None without a forecast or result, and for a student who opted out
     wishes: WishStatus | None
@@ -52,10 +52,6 @@ class Classification:
     def without_forecast(self) -> "Classification":
         """What a reader who may not see the forecast is shown."""
         return replace(self, computed_outlook=None, wishes=None)
-
-    @cached_property
-    def transcript(self) -> Transcript:
-        return Transcript(self.marks)
 
     @cached_property
     def levels(self) -> list[school_record.Level]:
@@ -105,7 +101,7 @@ class Classification:
 
     @cached_property
     def graduation(self) -> Prospects | None:
-        return prospects(self.rules, self.outlook, record_of(self.student, self.marks)) if self.outlook else None
+        return prospects(self.rules, self.outlook, record_of(self.student, self.transcript)) if self.outlook else None
 
     @property
     def computed_at_risk(self) -> bool:
@@ -155,7 +151,7 @@ def classify_advisee(advisee: Advisee, with_wishes: bool = False) -> Classificat
     student, outlook = advisee.student, advisee.outlook if advisee.outlook.papers else None
     return Classification(
         student=student,
-        marks=list(student.marks.all()),
+        transcript=advisee.transcript,
         rules=advisee.rules,
         computed_outlook=outlook,
         wishes=advisee.status if with_wishes and outlook and advisee.wishes else None,
@@ -181,7 +177,7 @@ def _classify_batch(students: list[Student]) -> Iterator[Classification]:
     for student in students:
         yield Classification(
             student=student,
-            marks=marks[student.pk],
+            transcript=Transcript(marks[student.pk]),
             rules=rules[student.exam_year],
             computed_outlook=outlooks.get(student.pk),
             wishes=wishes[student.pk] if student.pk in outlooks else None,

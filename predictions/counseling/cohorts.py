@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from predictions.counseling.models import Summary, Tally
-from students import curriculum
 from students.access import COUNSELORS, Request, visible_students
 from students.models import Student, User
 from students.names import class_order
+from students.periods import coming_exam_year
 
 
 @dataclass
@@ -22,7 +21,7 @@ class Cohort:
     @classmethod
     def asked_for(cls, request: Request) -> "Cohort":
         """The cohort in `?year=`; otherwise the next to sit the exam, or failing that the last to have sat it."""
-        cohort = cls(request.user, curriculum.next_exam_year(timezone.localdate()), [])
+        cohort = cls(request.user, coming_exam_year(), [])
         cohort.years = years = sorted(cohort.everyone.values_list("exam_year", flat=True).distinct(), reverse=True)
         usual = min((year for year in years if year >= cohort.year), default=max(years, default=cohort.year))
         cohort.year = next((year for year in years if str(year) == request.GET.get("year")), usual)
@@ -30,7 +29,7 @@ class Cohort:
 
     @property
     def is_former(self) -> bool:
-        return self.year < curriculum.next_exam_year(timezone.localdate())
+        return self.year < coming_exam_year()
 
     @cached_property
     def everyone(self) -> QuerySet[Student]:

@@ -12,9 +12,9 @@ from predictions.counseling.overriding import Value
 from predictions.counseling.refreshing import refresh_cohort_of
 from students import curriculum
 from students.access import COUNSELORS
+from students.formats import label
 from students.forms import ScoreField
 from students.records.forms import DATE_FORMATS
-from students.templatetags.ui import label
 
 
 class NoteForm(forms.ModelForm):

@@ -12,9 +12,9 @@ from predictions.counseling.refreshing import refresh_cohort_of
 from predictions.counseling.rules import levels
 from predictions.counseling.rules.leaning import LEANING_NAMES
 from students import audit, curriculum
+from students.formats import estimate, mark
 from students.messages import Message, gettext_noop
 from students.models import Student, User
-from students.templatetags.ui import estimate, mark
 
 NAMES = {
     "level": gettext_noop("Academic level"),

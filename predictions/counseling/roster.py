@@ -14,10 +14,10 @@ from predictions.counseling.rules.groups import group_name
 from predictions.counseling.rules.leaning import LEANING_NAMES
 from predictions.counseling.selection import FOLLOW_UP, Selection
 from students import curriculum
+from students.formats import label, labels
 from students.language import say
 from students.models import Student
 from students.tables.writing import excel_bytes
-from students.templatetags.ui import label, labels
 
 PER_PAGE = 50  # the largest class
 _RELATED = ("summary", "outcome")

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from predictions.counseling.rules import levels
 from predictions.counseling.rules.drops import Fall, sharp_falls
 from students import curriculum
-from students.records.transcript import Period, Transcript
+from students.periods import Period
+from students.records.transcript import Transcript
 
 
 class Level(NamedTuple):

@@ -21,8 +21,9 @@ from predictions.counseling.rules.leaning import LEANING_NAMES
 from students import curriculum
 from students.language import say
 from students.messages import gettext_noop
-from students.models import Marks, Student, period_label
+from students.models import Marks, Student
 from students.names import fold
+from students.periods import EXAM, TERMS
 
 NO_CLASS = "-"
 MOST_WORDS = 10
@@ -70,7 +71,7 @@ class Selection:
         leanings = {code: _(name) for code, name in LEANING_NAMES.items()}
         groups = {key: say(group_name(key)) for key, _size in figures.group_sizes(self.cohort)}
         papers = {paper: _(curriculum.SUBJECT_NAMES[paper]) for paper in curriculum.papers(year)}
-        periods = [*((grade, term) for grade in curriculum.GRADES for term in ("term1", "term2")), (12, "exam")]
+        periods = {f"{each.grade}-{each.period}": each.label for each in (*TERMS, EXAM)}
         return [
             self._menu("class_name", _("Class"), classes, lambda name: Q(class_name="" if name == NO_CLASS else name)),
             self._menu("show", _("Needs attention"), states, self._in_state),
@@ -78,7 +79,7 @@ class Selection:
             self._menu("leaning", _("Block leaning"), leanings, lambda code: Q(summary__leaning=code)),
             self._menu("revise", _("Revision list"), papers, lambda paper: Q(summary__revise__contains=f" {paper} ")),
             self._menu("group", _("Study group"), groups, lambda key: Q(summary__study_group=key)),
-            self._menu("missing", _("Marks missing"), {f"{g}-{p}": period_label(g, p) for g, p in periods}, _lacking),
+            self._menu("missing", _("Marks missing"), periods, _lacking),
             self._menu("went", _("Where they went"), {s.value: str(s.label) for s in Outcome.Status}, _went),
         ]
 

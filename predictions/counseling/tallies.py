@@ -13,9 +13,9 @@ from predictions.counseling.school_record import timeline
 from predictions.scores.forest.national import Distribution
 from predictions.scores.forest.outlook import Block, Estimate, Outlook
 from students import curriculum
+from students.periods import TERMS, Period
 
 BAND_EDGES = range(1, 10)
-TERMS = [(grade, period) for grade in curriculum.GRADES for period in ("term1", "term2")]
 
 
 class Tallies:
@@ -91,7 +91,7 @@ def _add_marks(tally: Tally, papers: Sequence[str], terms: dict[int, dict[str, f
 
 def _marks_by_term(found: Classification) -> dict[int, dict[str, float]]:
     return {
-        TERMS.index((step.grade, "term1" if step.period == "term1" else "term2")): found.transcript.scores[step]
+        TERMS.index(Period(step.grade, "term1" if step.period == "term1" else "term2")): found.transcript.scores[step]
         for step in timeline(found.transcript)
     }
 

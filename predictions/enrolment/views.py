@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,12 +15,12 @@ from predictions.enrolment.forecasting.intake import Intake, QuotaPlan
 from predictions.enrolment.forms import ColumnsForm, QuotaForm
 from predictions.enrolment.lists.choices import Choices
 from predictions.enrolment.models import Forecast, Part
-from students import audit
+from students import downloads
 from students.access import Request, allow
-from students.downloads import download
 from students.forms import posted
 from students.messages import Message, gettext_noop
 from students.names import fold
+from students.views import paged
 
 PAGE_SIZE = 30
 ORDERS = {"unlikely": ["chance"], "likely": ["-chance"], "score": [F("score").desc(nulls_last=True)]}
@@ -43,7 +42,7 @@ def of_the_forecast(view: Callable[[Request, Forecast], HttpResponse]) -> Callab
 @of_the_forecast
 def index(request: Request, forecast: Forecast) -> HttpResponse:
     parts = forecast.parts.defer("shocks", "chances", "scores")
-    page = Paginator(parts.exclude(number=0), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(request, parts.exclude(number=0), PAGE_SIZE)
     return _show(request, "index", forecast, whole=parts.get(number=0), page=page)
 
 
@@ -62,7 +61,7 @@ def candidates(request: Request, forecast: Forecast) -> HttpResponse:
     found = forecast.candidates.order_by(*ORDERS.get(request.GET.get("order", ""), []), "pk")  # type: ignore[misc]
     for word in fold(request.GET.get("q", "")).split()[:8]:
         found = found.filter(search_text__contains=word)
-    return _show(request, "candidates", forecast, page=Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")))
+    return _show(request, "candidates", forecast, page=paged(request, found, PAGE_SIZE))
 
 
 @of_the_forecast
@@ -81,8 +80,8 @@ def export_workbook(request: Request, forecast: Forecast) -> HttpResponse:
     if form.is_valid():
         part, plan = _plan(forecast, form)
         quota = f"{_('Places to fill')}: {form.cleaned_data['quota']} {part.name}".strip(), plan
-    audit.record(request.school, request.user, audit.Action.EXPORT, Message(gettext_noop("Enrolment forecast")))
-    return download(export.workbook(forecast, quota), _("Enrolment forecast"), "xlsx")
+    title = gettext_noop("Enrolment forecast")
+    return downloads.export(request, Message(title), export.workbook(forecast, quota), _(title), "xlsx")
 
 
 @allow(*stored.ROLES)

@@ -18,6 +18,7 @@ from students import curriculum
 from students.jobs.runner import Work
 from students.messages import gettext_noop
 from students.models import School
+from students.periods import coming_exam_year
 from students.queries import batches
 from students.signals import taking_turns
 
@@ -31,7 +32,7 @@ def retrain(work: Work) -> None:
     school = work.job.school
     work.report(2, gettext_noop("Reading marks"))
     national, cohorts = national_for(school), read_cohorts(school)
-    this_year = curriculum.next_exam_year(timezone.localdate())
+    this_year = coming_exam_year()
     waiting = [each for each in cohorts if _is_waiting(each, min(this_year, cohorts[-1].cohort.year))]
     choice = _Choice(work, cohorts, national)
     # This year always gets a model, for the quick forecast and the report card.

@@ -6,7 +6,6 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
@@ -14,11 +13,11 @@ from students import audit
 from students.access import STAFF, Request, allow, get_student, visible_students
 from students.accounts.forms import StaffForm
 from students.accounts.logins import Slip, issue_password, issue_student_logins
-from students.curriculum import next_exam_year
 from students.forms import posted
 from students.messages import Message, gettext_noop
 from students.models import Role, User
 from students.names import class_order
+from students.periods import coming_exam_year
 
 
 @allow(Role.ADMIN)
@@ -69,7 +68,7 @@ def student_logins(request: Request) -> HttpResponse:
         total=Count("pk"), with_login=Count("user"), active=Count("pk", filter=~waiting)
     )
     classes = sorted(counts, key=lambda row: (-row["exam_year"], class_order(row["class_name"])))
-    this_year = next_exam_year(timezone.localdate())
+    this_year = coming_exam_year()
     return render(request, "accounts/student_logins.html", {"classes": classes, "this_year": this_year})
 
 

@@ -8,7 +8,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views import i18n
 from django.views.decorators.http import require_POST
@@ -21,6 +20,7 @@ from students.accounts.setup import school_to_set_up
 from students.forms import posted
 from students.messages import Message, gettext_noop
 from students.models import School, User
+from students.views import next_page
 
 SECONDS_TO_TYPE_A_CODE = 300
 _HALFWAY = "awaiting_code"
@@ -109,17 +109,16 @@ def _halfway_user(request: HttpRequest) -> User | None:
     return user if user and user.get_session_auth_hash() == proof["hash"] else None
 
 
-def _let_in(request: HttpRequest, user: User, next_page: str) -> HttpResponse:
+def _let_in(request: HttpRequest, user: User, onward: str) -> HttpResponse:
     if request.user.is_authenticated:
         logout(request)  # Django would keep the session's key for the same person
     login(request, user, backend="students.accounts.backend.SchoolBackend")
     _record(request, user, audit.Action.SIGN_IN, _FROM)
-    return redirect(next_page)
+    return redirect(onward)
 
 
 def _next_page(request: HttpRequest) -> str:
-    page = request.POST.get("next") or request.GET.get("next", "")
-    return page if page.startswith("/") and url_has_allowed_host_and_scheme(page, None) else reverse("home")
+    return next_page(request) or reverse("home")
 
 
 def _record_wrong_password(request: HttpRequest, username: str) -> None:

@@ -16,7 +16,8 @@ from students.importing.models import HeldRow
 from students.importing.settling import DROP, NEW, Choice
 from students.importing.wording import day, field_name
 from students.language import say
-from students.models import Student, period_label
+from students.models import Student
+from students.periods import period_label
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def _candidate_label(number: int, student: Student, row: Row) -> str:
     elif any(
         marks.scores.get(subject, score) != score
         for marks in student.marks.all()
-        for subject, score in scores_of(row.marks.get((marks.grade, marks.period, marks.sitting), {})).items()
+        for subject, score in scores_of(row.marks.get(marks.slot, {})).items()
     ):
         warning = _("has other marks for this period, which would be replaced")
     else:

@@ -7,10 +7,13 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from students import curriculum
-from students.importing.matching.rows import Identity, Row, Slot, fold, scores_of, slot_order
+from students.curriculum import period_order
+from students.importing.matching.rows import Identity, Row, Slot, fold, scores_of
 from students.importing.merging import identity_of
-from students.importing.wording import day, masked
-from students.models import Student, period_label
+from students.importing.wording import day
+from students.models import Student
+from students.names import masked
+from students.periods import period_label
 
 MOST_SIMILAR = 8
 _SIMILAR = 90  # rapidfuzz's ratio; one letter in a name of ten scores this
@@ -47,7 +50,7 @@ class Comparison:
 
 def row_side(title: str, row: Row) -> Side:
     periods: dict[Slot, dict[str, float | str]] = {
-        slot: {**scores_of(row.marks[slot])} for slot in sorted(row.marks, key=slot_order)
+        slot: {**scores_of(row.marks[slot])} for slot in sorted(row.marks, key=period_order)
     }
     for doubt in row.doubts:
         periods[doubt.slot][doubt.subject] = f"{doubt.text} (?)"
@@ -56,9 +59,9 @@ def row_side(title: str, row: Row) -> Side:
 
 def student_side(title: str, student: Student, near: Collection[Slot], periods: int = 2) -> Side:
     """With the student's marks from the periods closest to these."""
-    stored = {(marks.grade, marks.period, marks.sitting): marks.scores for marks in student.marks.all()}
+    stored: dict[Slot, dict[str, float | str]] = {marks.slot: marks.scores for marks in student.marks.all()}
     closest = sorted(stored, key=lambda slot: min((abs(_time(slot) - _time(other)) for other in near), default=0))
-    shown = {slot: stored[slot] for slot in sorted(closest[:periods], key=slot_order)}
+    shown = {slot: stored[slot] for slot in sorted(closest[:periods], key=period_order)}
     return Side(title, student, _facts(identity_of(student), student.exam_year, student.class_name), shown)
 
 
@@ -89,5 +92,5 @@ def _facts(who: Identity, exam_year: int, class_name: str) -> list[object]:
 
 
 def _time(slot: Slot) -> int:
-    grade, period, sitting = slot_order(slot)
+    grade, period, sitting = period_order(slot)
     return 1000 * grade + 100 * period + sitting

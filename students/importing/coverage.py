@@ -14,10 +14,8 @@ from students import curriculum
 from students.importing.models import Census
 from students.models import School
 from students.names import class_order
-from students.records.transcript import Period
+from students.periods import EXAM, TRANSCRIPT, Period
 
-USUAL = [Period(grade, period) for grade in curriculum.GRADES for period in curriculum.TRANSCRIPT_PERIODS]
-EXAM = Period(12, "exam")
 SMALLEST_CLASS = 5  # fewer are those who left, and still stand under their last class
 # The month and day by which a period's marks have usually been given out.
 _DUE = {"term1": (1, 20), "term2": (6, 1), "year": (6, 1), "exam": (7, 20)}
@@ -93,7 +91,7 @@ def gaps_of(classes: list[Class]) -> list[Gap]:
 
 
 def columns_for(classes: list[Class]) -> list[Period]:
-    return sorted({*USUAL, EXAM, *(period for one in classes for period in one.counts)}, key=lambda p: p.order)
+    return sorted({*TRANSCRIPT, EXAM, *(period for one in classes for period in one.counts)}, key=lambda p: p.order)
 
 
 def _is_due(exam_year: int, period: Period, today: date) -> bool:

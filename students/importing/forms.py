@@ -12,7 +12,8 @@ from django.utils.translation import gettext, gettext_lazy as _
 from students import curriculum
 from students.forms import ExamYearField, TextField
 from students.importing import corrections
-from students.models import choices, period_label
+from students.models import choices
+from students.periods import period_label
 from students.sheets.reading import MEANING_NAMES
 from students.uploads.models import Upload
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -19,6 +18,7 @@ from students.importing.settling import DROP, NEW, Choice
 from students.language import say
 from students.messages import InputError
 from students.models import Student
+from students.views import ids_in, paged
 
 PAGE_SIZE = 50
 SIDE_BY_SIDE = 6
@@ -28,9 +28,9 @@ ORDER = ("exam_year", "name", "pk")
 @allow(*COUNSELORS)
 def held_rows(request: Request) -> HttpResponse:
     waiting = request.school.held_rows.waiting().order_by(*ORDER)
-    page = Paginator(waiting, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(request, waiting, PAGE_SIZE)
     if request.method == "POST":
-        ticked = [int(pk) for pk in request.POST.getlist("rows")[:PAGE_SIZE] if pk.isdecimal() and len(pk) < 18]
+        ticked = ids_in(request.POST.getlist("rows")[:PAGE_SIZE])
         _settle_all(request, [Case.of(held) for held in waiting.filter(pk__in=ticked)], request.POST.get("action", ""))
         return redirect(request.get_full_path())
     cases = [Case.of(held) for held in page]

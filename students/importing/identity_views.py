@@ -10,15 +10,17 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _, gettext_lazy
 
 from students.access import COUNSELORS, Request, allow, get_student
+from students.formats import labels
 from students.forms import posted
 from students.importing import comparison, merging
 from students.importing.matching.rows import Identity
-from students.importing.wording import day, masked
+from students.importing.wording import day
 from students.language import say
 from students.messages import InputError
-from students.models import Student, User, period_label
+from students.models import Student, User
+from students.names import masked
+from students.periods import period_label
 from students.records.transcript import Transcript
-from students.templatetags.ui import labels
 
 NAMESAKE, TAKES_IDS = "namesake", "ids"
 

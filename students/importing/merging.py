@@ -13,7 +13,7 @@ from students.importing.matching.repeating import EXAMS, stage
 from students.importing.matching.rows import STATED, Identity, Row, Slot
 from students.importing.models import KnownAlias, LoggedChange
 from students.messages import InputError, Message, gettext_noop
-from students.models import Marks, Student, User
+from students.models import Student, User
 from students.signals import announce_change, taking_turns
 
 
@@ -49,7 +49,7 @@ def split(user: User, student: Student, slots: Collection[Slot], alias: KnownAli
     with taking_turns(student.school):
         (student,) = _fresh(student)
         new = _second_student(student, alias, takes_ids)
-        moved = [marks.pk for marks in student.marks.all() if _slot(marks) in slots]
+        moved = [marks.pk for marks in student.marks.all() if marks.slot in slots]
         student.marks.filter(pk__in=moved).update(student=new)
         _move_import_history(student, new, slots)
         for one in (student, new):
@@ -75,7 +75,7 @@ def _merge(kept: Student, other: Student) -> Losses:
     losses = Losses([], [], Counter())
     earlier, later = sorted([other, kept], key=lambda student: student.exam_year)
     is_repeater = earlier.exam_year < later.exam_year
-    until = min((stage(_slot(marks)) for marks in later.marks.all()), default=EXAMS + 1) if is_repeater else None
+    until = min((stage(marks.slot) for marks in later.marks.all()), default=EXAMS + 1) if is_repeater else None
     for one in (other, earlier) if is_repeater and earlier is kept else (other,):
         kept.aliases.create(exam_year=one.exam_year, identity=identity_of(one), until=until if one is earlier else None)
     if until:
@@ -93,16 +93,16 @@ def _merge(kept: Student, other: Student) -> Losses:
 
 def _drop_first_attempt(student: Student, until: int, losses: Losses) -> None:
     for marks in student.marks.all():
-        if stage(_slot(marks)) >= until:
-            losses.marks.extend((_slot(marks), subject, score, None) for subject, score in marks.scores.items())
+        if stage(marks.slot) >= until:
+            losses.marks.extend((marks.slot, subject, score, None) for subject, score in marks.scores.items())
             marks.delete()
 
 
 def _merge_marks(kept: Student, other: Student, losses: Losses) -> None:
     """Only the periods that both have; the rest are carried over like any other row."""
-    own = {_slot(marks): marks for marks in kept.marks.all()}
+    own = {marks.slot: marks for marks in kept.marks.all()}
     for theirs in other.marks.all():
-        if ours := own.get(slot := _slot(theirs)):
+        if ours := own.get(slot := theirs.slot):
             ours.scores = theirs.scores | ours.scores
             losses.marks.extend((slot, s, v, ours.scores[s]) for s, v in theirs.scores.items() if v != ours.scores[s])
             for name in STATED:
@@ -174,8 +174,4 @@ def _move_import_history(student: Student, new: Student, slots: Collection[Slot]
 
 
 def _latest_class(student: Student) -> str:
-    return latest_class({_slot(m): {"class_name": m.class_name} for m in student.marks.exclude(class_name="")})
-
-
-def _slot(marks: Marks) -> Slot:
-    return marks.grade, marks.period, marks.sitting
+    return latest_class({m.slot: {"class_name": m.class_name} for m in student.marks.exclude(class_name="")})

@@ -7,11 +7,14 @@ from dataclasses import asdict
 from typing import Any
 
 from students import curriculum
+from students.curriculum import period_order
 from students.importing.batch import Batch, Part
 from students.importing.matching.outcomes import Basis, Change, Kind, Outcome, Reason
-from students.importing.matching.rows import Row, slot_order
-from students.importing.wording import field_name, masked, period_name
+from students.importing.matching.rows import Row
+from students.importing.wording import field_name
 from students.messages import Message, gettext_noop
+from students.names import masked
+from students.periods import Period
 from students.sheets.reading import IGNORED, SOURCE_NAMES, Problem
 from students.uploads.importers import Cell, Plan
 
@@ -121,7 +124,7 @@ def _summary(parts: Sequence[Part], outcomes: Sequence[Outcome]) -> dict[str, An
     kinds, bases = Counter(o.kind.name for o in outcomes), Counter(o.why.name for o in outcomes)
     return {
         "years": sorted({outcome.row.exam_year for outcome in outcomes}),
-        "periods": [period_name(s) for s in sorted({s for o in outcomes for s in o.row.marks}, key=slot_order)],
+        "periods": [Period(*s).message for s in sorted({s for o in outcomes for s in o.row.marks}, key=period_order)],
         "sources": [name for key, name in SOURCE_NAMES.items() if any(key in s.sources.values() for s in sheets)],
         "unknown": list(dict.fromkeys(fact for part in parts for fact in part.unknown)),
         "subjects": [subject for subject in curriculum.SUBJECT_NAMES if subject in meanings],
@@ -134,7 +137,7 @@ def _summary(parts: Sequence[Part], outcomes: Sequence[Outcome]) -> dict[str, An
 def _change(outcome: Outcome, change: Change) -> list[Cell]:
     name, class_name = (outcome.people[0].details[field] for field in ("full_name", "class_name"))
     old, new = (_shown(change.key, value) for value in (change.old, change.new))
-    return [name, class_name, change.slot and period_name(change.slot), field_name(change.key), old, new]
+    return [name, class_name, change.slot and Period(*change.slot).message, field_name(change.key), old, new]
 
 
 def _shown(field: str, value: Any) -> Cell:

@@ -2,16 +2,15 @@ from pathlib import PurePath
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from students import audit, curriculum
+from students import curriculum
 from students.access import COUNSELORS, Request, allow
-from students.downloads import download
+from students.downloads import download, export
 from students.importing import corrections, coverage, preview
 from students.importing.batch import read_batch
 from students.importing.forms import ColumnsForm, FactsForm, files_in
@@ -25,6 +24,7 @@ from students.tables import copies
 from students.uploads import flow
 from students.uploads.models import Upload
 from students.uploads.views import get_upload
+from students.views import paged
 
 CLASSES_SHOWN = 30
 SHEETS_SHOWN = 15
@@ -63,7 +63,7 @@ def correct(request: Request, pk: int, number: int) -> HttpResponse:
         if form.is_valid():
             flow.revise(upload, request.user, {f"file{number}": form.corrected()})
             return redirect("uploads:upload", pk)
-    page = Paginator(file["sheets"], SHEETS_SHOWN).get_page(request.GET.get("page"))
+    page = paged(request, file["sheets"], SHEETS_SHOWN)
     context = {"upload": upload, "file": file, "sheet": sheet, "facts": facts, "columns": columns, "page": page}
     return render(request, "importing/correct.html", context)
 
@@ -82,9 +82,9 @@ def marked_copy(request: Request, pk: int, number: int) -> HttpResponse:
         for part, p in problems
         if part.source.file_number == number
     ]
-    audit.record(request.school, request.user, audit.Action.EXPORT, Message(gettext_noop("Copy with problems marked")))
+    what = Message(gettext_noop("Copy with problems marked"))
     name = PurePath(files[number].name).stem + " " + _("problems marked")
-    return download(copies.marked_copy(files[number].content, notes), name, "xlsx")
+    return export(request, what, copies.marked_copy(files[number].content, notes), name, "xlsx")
 
 
 @allow(*COUNSELORS)
@@ -110,7 +110,7 @@ def _grid(request: Request) -> dict[str, Any]:
     asked = {str(year): year for year in cohorts}.get(request.GET.get("year", ""))
     year = asked or min(cohorts, key=lambda year: abs(year - curriculum.next_exam_year(today)))
     columns = coverage.columns_for(cohorts[year])
-    page = Paginator(cohorts[year], CLASSES_SHOWN).get_page(request.GET.get("page"))
+    page = paged(request, cohorts[year], CLASSES_SHOWN)
     return {
         "cohorts": [(other, len(coverage.gaps_of(classes))) for other, classes in cohorts.items()],
         "year": year,

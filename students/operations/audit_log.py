@@ -4,7 +4,6 @@ from datetime import datetime, time
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -17,6 +16,7 @@ from students.audit import Action
 from students.forms import TextField
 from students.models import AuditEvent, Role, Student, User
 from students.names import fold
+from students.views import paged
 
 PAGE_SIZE = 30
 _LABELS = dict(Action.choices)
@@ -57,7 +57,7 @@ def audit_log(request: Request) -> HttpResponse:
     form = FilterForm(request.GET)
     events = form.narrow(AuditEvent.objects.filter(school=request.user.school_id), request.user.school_id)
     columns = ("at", "action", "detail", "user__full_name", "user__username", "student", "student__full_name")
-    page = Paginator(events.order_by("-pk").values(*columns), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(request, events.order_by("-pk").values(*columns), PAGE_SIZE)
     return render(request, "operations/audit.html", {"form": form, "page": page, "events": list(map(_row, page))})
 
 

@@ -3,7 +3,6 @@
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -19,6 +18,7 @@ from students.messages import Message, gettext_noop
 from students.models import Role, School, Student, User
 from students.names import name_key
 from students.operations.chores import queue_retraining
+from students.views import paged
 
 PAGE_SIZE = 40
 
@@ -41,7 +41,7 @@ def schools(request: Request) -> HttpResponse:
         _record(request, Message(gettext_noop("Added the school %(name)s"), {"name": school.name}))
         messages.success(request, gettext("The school is added. Send its set-up link to its administrator."))
         return redirect("operations:schools")
-    page = Paginator(School.objects.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(request, School.objects.order_by("-pk"), PAGE_SIZE)
     unfinished = Job.objects.unfinished().filter(kind=settings.RETRAIN_JOB)
     context = {"form": form, "page": page, "rows": _rows(request, list(page)), "retraining": unfinished.count()}
     return render(request, "operations/schools.html", context)

@@ -4,27 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from students import curriculum
-from students.models import Marks, period_label, period_name
-
-_PERIOD_ORDER = list(curriculum.PERIOD_NAMES)
-
-
-class Period(NamedTuple):
-    grade: int
-    period: str
-    sitting: int = 0
-
-    @property
-    def label(self) -> str:
-        return period_label(*self)
-
-    @property
-    def name(self) -> str:
-        return period_name(self.period, self.sitting)
-
-    @property
-    def order(self) -> tuple[int, int, int]:
-        return self.grade, _PERIOD_ORDER.index(self.period), self.sitting
+from students.models import Marks
+from students.periods import EXAM, TRANSCRIPT, Period
 
 
 class Cell(NamedTuple):
@@ -34,7 +15,7 @@ class Cell(NamedTuple):
 
 class Transcript:
     def __init__(self, marks: Iterable[Marks]) -> None:
-        self.stored = {Period(row.grade, row.period, row.sitting): row for row in marks}
+        self.stored = {row.slot: row for row in marks}
         self.scores = {period: row.scores for period, row in self.stored.items()}
         for grade in curriculum.GRADES:
             stated = [self.scores.get(Period(grade, period), {}) for period in curriculum.TRANSCRIPT_PERIODS]
@@ -61,8 +42,7 @@ class Transcript:
 
     def missing_periods(self) -> list[Period]:
         next_mock = 1 + max((p.sitting for p in self.periods if p.grade == 12), default=0)
-        usual = [Period(grade, period) for grade in curriculum.GRADES for period in curriculum.TRANSCRIPT_PERIODS]
-        return [p for p in (*usual, Period(12, "mock", next_mock), Period(12, "exam")) if p not in self.scores]
+        return [p for p in (*TRANSCRIPT, Period(12, "mock", next_mock), EXAM) if p not in self.scores]
 
     def _cell(self, period: Period, subject: str) -> Cell:
         score = self.scores[period].get(subject)

@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
@@ -14,6 +13,7 @@ from students.access import COUNSELORS, STAFF, STAFF_AND_STUDENTS, Request, allo
 from students.forms import posted
 from students.messages import Message, gettext_noop
 from students.models import Marks, Role, Student
+from students.periods import coming_exam_year
 from students.records.forms import MarksForm, SchoolForm, StudentForm
 from students.records.transcript import Transcript
 from students.signals import announce_change, taking_turns
@@ -28,7 +28,7 @@ def marks(request: Request, pk: int) -> HttpResponse:
 
 @allow(*COUNSELORS)
 def add_student(request: Request) -> HttpResponse:
-    student = Student(school=request.school, exam_year=curriculum.next_exam_year(timezone.localdate()))
+    student = Student(school=request.school, exam_year=coming_exam_year())
     form = StudentForm(posted(request), student, may_move=True)
     if form.is_valid():
         with transaction.atomic():

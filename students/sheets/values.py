@@ -109,7 +109,7 @@ def priority_group(cell: Cell, exam_year: int | None) -> str:
 def class_in(cell: Cell) -> str:
     if isinstance(cell, date):  # Excel takes class 12/1 for a date, in either order
         return f"{cell.day}/{cell.month}" if cell.day in (10, 11, 12) else f"{cell.month}/{cell.day}"
-    return "" if cells.is_blank(cell) or cell in cells.ERRORS else class_name(cells.text(cell))
+    return class_name(cells.content(cell))
 
 
 def term_number(cell: Cell) -> int | None:

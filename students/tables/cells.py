@@ -39,6 +39,12 @@ def is_blank(cell: Cell) -> bool:
     return isinstance(cell, str) and tidy(cell).lower() in _BLANKS
 
 
+def content(cell: Cell) -> str:
+    """Its text, or "" where a dash or an error stands for nothing."""
+    shown = text(cell)
+    return "" if shown.lower() in _BLANKS or shown in ERRORS else shown
+
+
 def code(cell: Cell) -> str:
     """An identifier as text, without the dressing that keeps Excel from taking it for a number."""
     if isinstance(cell, str) and cell.isascii() and cell.isdigit():
@@ -49,7 +55,7 @@ def code(cell: Cell) -> str:
         raise InputError(template, value=shown)
     if _GROUPED_CODE.fullmatch(shown):
         return re.sub(r"\D", "", shown)
-    return "" if shown.lower() in _BLANKS or shown in ERRORS else shown
+    return content(shown)
 
 
 def national_id(cell: Cell) -> str:

@@ -8,7 +8,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
 
 from students.charts import Axis, Chart, Series
-from students.templatetags.ui import figure
+from students.formats import figure
 
 register = template.Library()
 STYLES = 6  # .series-0 to .series-5 differ in dash as well as colour

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,6 +14,7 @@ from students.tables.grids import File
 from students.uploads import flow
 from students.uploads.importers import Importer, importer_of, kinds
 from students.uploads.models import Upload
+from students.views import paged
 
 UPLOADERS = (*STAFF, Role.ADMISSIONS)  # each importer narrows these
 FIRST_SHOWN = 40
@@ -93,5 +93,5 @@ def discard(request: Request, pk: int) -> HttpResponse:
 @require_GET
 def history(request: Request, kind: str) -> HttpResponse:
     importer = get_importer(request, kind)
-    page = Paginator(history_of(request, kind), 30).get_page(request.GET.get("page"))
+    page = paged(request, history_of(request, kind), 30)
     return render(request, "uploads/history.html", {"importer": importer, "page": page})

@@ -6,6 +6,7 @@ from predictions.admissions.passing import prospects
 from predictions.admissions.rules import built_in_rules
 from predictions.admissions.transcripts import record_of
 from students.models import Marks, Student
+from students.records.transcript import Transcript
 from tests.admissions.outlooks import forecast, results
 
 RULES = built_in_rules(2027)
@@ -77,5 +78,5 @@ def test_the_record_takes_stated_averages_then_year_marks_then_the_term_so_far()
         Marks(grade=12, period="term1", scores={"math": 8, "history": 9}),
         Marks(grade=12, period="mock", scores={"math": 1}),
     ]
-    assert record_of(Student(exam_year=2027), rows).year_averages == {10: 6.5, 11: 7.6, 12: 8.5}
-    assert record_of(Student(exam_year=2027), rows[-1:]) is None
+    assert record_of(Student(exam_year=2027), Transcript(rows)).year_averages == {10: 6.5, 11: 7.6, 12: 8.5}
+    assert record_of(Student(exam_year=2027), Transcript(rows[-1:])) is None

@@ -1,7 +1,7 @@
 import pytest
 from django.utils import translation
 
-from students.templatetags.ui import figure, percent, percentage_points, signed
+from students.formats import figure, percent, percentage_points, signed
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
@@ -14,6 +13,7 @@ from predictions.admissions.catalogue.core.snapshot import Catalogue
 from predictions.admissions.catalogue.core.types import LEVEL_NAMES, Programme
 from students.access import SCHOOL_MEMBERS, Request, allow
 from students.charts import Axis, Chart, Series
+from students.views import paged
 
 PAGE_SIZE = 20
 FILTERS = ("field", "province", "university", "level")
@@ -29,7 +29,7 @@ def index(request: Request) -> HttpResponse:
     context = {
         "catalogue": catalogue,
         "by_university": by_university,
-        "page": Paginator(listed, PAGE_SIZE * (1 + by_university)).get_page(request.GET.get("page")),
+        "page": paged(request, listed, PAGE_SIZE * (1 + by_university)),
         "university": university,
         "bands": university and catalogue.table_of(university.code),
         "levels": LEVEL_NAMES,

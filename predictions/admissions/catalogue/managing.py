@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
@@ -17,13 +16,12 @@ from predictions.admissions.catalogue.core.identity import key_of
 from predictions.admissions.catalogue.core.snapshot import Catalogue
 from predictions.admissions.catalogue.core.types import Cutoff, Programme
 from predictions.admissions.catalogue.forms import CutoffForm
-from students import audit
+from students import downloads
 from students.access import COUNSELORS, Request, allow
-from students.curriculum import next_exam_year
-from students.downloads import download
 from students.forms import posted
 from students.jobs import queue
 from students.messages import Message, gettext_noop
+from students.periods import coming_exam_year
 
 _CARRIED_TO_A_NEW_YEAR = "university university_code province programme_name programme_code level combinations".split()
 
@@ -88,15 +86,14 @@ def export(request: Request) -> HttpResponse:
     programmes = searched(request, catalogue)
     codes = dict.fromkeys(programme.university.code for programme in programmes)
     detail = Message(gettext_noop("Cut-offs of %(count)s programmes"), {"count": len(programmes)})
-    audit.record(request.school, request.user, audit.Action.EXPORT, detail)
     bands = [band for code in codes for band in catalogue.table_of(code)]
-    return download(exporting.workbook(programmes, bands), "Điểm chuẩn", "xlsx")
+    return downloads.export(request, detail, exporting.workbook(programmes, bands), "Điểm chuẩn", "xlsx")
 
 
 @allow(*COUNSELORS)
 @require_GET
 def blank(request: Request) -> HttpResponse:
-    return download(exporting.workbook((), ()), "Mẫu điểm chuẩn", "xlsx")
+    return downloads.download(exporting.workbook((), ()), "Mẫu điểm chuẩn", "xlsx")
 
 
 @allow(*COUNSELORS)
@@ -128,7 +125,7 @@ def _get_cutoff(programme: Programme, fingerprint: str) -> Cutoff:
 
 def _initial(request: Request, catalogue: Catalogue, programme: Programme | None) -> dict[str, Any]:
     """Whatever need not be typed again."""
-    initial: dict[str, Any] = {"year": next_exam_year(timezone.localdate()) - 1, "level": request.GET.get("level")}
+    initial: dict[str, Any] = {"year": coming_exam_year() - 1, "level": request.GET.get("level")}
     if programme:
         last = CutoffForm.initial_of(programme.cutoffs[-1])
         return initial | {name: last[name] for name in _CARRIED_TO_A_NEW_YEAR} | {"programme_name": programme.name}

@@ -12,15 +12,14 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
-from django.utils import timezone
 
 from predictions.admissions.catalogue.core import reading, snapshot
 from predictions.admissions.catalogue.core.findings import Reading
 from predictions.admissions.catalogue.core.types import Band, Cutoff, digest
 from predictions.admissions.catalogue.models import HiddenCutoff, Move, Revision, StoredBand, StoredCutoff
 from predictions.admissions.catalogue.signals import catalogue_changed
-from students.curriculum import next_exam_year
 from students.models import School
+from students.periods import coming_exam_year
 from students.queries import batches
 from students.uploads.models import Upload
 
@@ -37,7 +36,7 @@ def catalogue_for(school_id: int | None, exam_year: int) -> snapshot.Catalogue:
 
 def whole_catalogue(school_id: int | None) -> snapshot.Catalogue:
     """With every year, for browsing and editing. Nearly always the snapshot that this year's advice uses."""
-    current = catalogue_for(school_id, next_exam_year(timezone.localdate()))
+    current = catalogue_for(school_id, coming_exam_year())
     return current if current.newest_year < current.exam_year else catalogue_for(school_id, current.newest_year + 1)
 
 

@@ -16,7 +16,7 @@ MEDIAN = len(LEVELS) // 2
 FINE_KNOTS = (15, 16, 18, 21, 24, 26, 28)
 COARSE_KNOTS = (15, 20, 25)
 WIDEST_GAP = 6
-PARAMETERS = files("predictions") / "facts" / "cutoff_movement.json"
+PARAMETERS = files("predictions.facts") / "cutoff_movement.json"
 
 
 class Traits(NamedTuple):

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -12,6 +11,7 @@ from predictions.admissions.pages.navigation import back_to
 from predictions.admissions.transcripts import record_of
 from students import curriculum
 from students.access import STAFF, STAFF_AND_STUDENTS, Request, allow, get_student
+from students.views import paged
 
 SHOWN = 5
 
@@ -24,9 +24,9 @@ def electives(request: Request, pk: int) -> HttpResponse:
     context: dict[str, object] = {"student": student, "advisee": advisee}
     if (assessment := advisee.assessment) and not advisee.outlook.has_sat:
         wanted, are_wishes = advisee.wanted(assessment)
-        pairs = compare_pairs(assessment, wanted, record_of(student, student.marks.all()))
+        pairs = compare_pairs(assessment, wanted, record_of(student, advisee.transcript))
         pairs[SHOWN - 1 :] = sorted(pairs[SHOWN - 1 :], key=lambda pair: not pair.chosen)  # the chosen stays on page 1
-        page = Paginator(pairs, SHOWN, orphans=1).get_page(request.GET.get("page"))
+        page = paged(request, pairs, SHOWN, orphans=1)
         context |= {"page": page, "wanted": len(wanted), "are_wishes": are_wishes}
         if pairs and page.number == 1:
             taken = next((pair for pair in pairs if pair.chosen), pairs[0])

@@ -4,7 +4,6 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy as _
 
 from predictions.admissions import rulebook
@@ -13,6 +12,7 @@ from students import curriculum
 from students.access import Request, allow
 from students.forms import ScoreField, posted
 from students.models import Role
+from students.periods import coming_exam_year
 from students.records.forms import OwnChangesOnly
 
 
@@ -87,7 +87,7 @@ class RulesForm(OwnChangesOnly, forms.Form):
 
 @allow(Role.ADMIN)
 def rules(request: Request) -> HttpResponse:
-    coming = curriculum.next_exam_year(timezone.localdate())
+    coming = coming_exam_year()
     if (asked := request.GET.get("year", str(coming))) not in map(str, curriculum.EXAM_YEARS):
         raise Http404
     year = int(asked)

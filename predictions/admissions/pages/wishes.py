@@ -13,6 +13,7 @@ from students.access import STAFF_AND_STUDENTS, Request, allow, get_student
 from students.language import say
 from students.messages import InputError, gettext_noop
 from students.models import Student
+from students.views import ids_in
 
 SAFE_ADDITIONS, SEARCH_RESULTS = 2, 12
 
@@ -73,6 +74,6 @@ def _add(request: Request, student: Student, key: str) -> None:
 
 def _ids(text: str, count: int) -> list[int]:
     parts = text.split("-")
-    if len(parts) != count or not all(part.isdecimal() and len(part) < 18 for part in parts):
+    if not len(parts) == len(ids := ids_in(parts)) == count:
         raise InputError(changes.STALE)
-    return [int(part) for part in parts]
+    return ids

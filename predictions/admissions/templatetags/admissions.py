@@ -9,7 +9,8 @@ from predictions.admissions.advisee import Advisee
 from predictions.admissions.catalogue.core.types import Programme
 from predictions.admissions.chances.assessment import BAND_NAMES, Chance
 from students.access import Request, get_student, preview_query, visible_students
-from students.templatetags.ui import estimate, mark
+from students.formats import estimate, mark
+from students.views import ids_in
 
 register = template.Library()
 register.filter(condition_for)
@@ -27,8 +28,8 @@ def suggestions(request: Request, advisee: Advisee) -> dict[str, Any]:
 def programme_chance(context: template.Context, programme: Programme) -> dict[str, Any]:
     """For the student who is signed in, or the one that staff came from."""
     request = context["request"]
-    pk = str(request.user.student_id or request.GET.get("student", ""))
-    student = visible_students(request.user).filter(pk=pk).first() if pk.isdecimal() and len(pk) < 18 else None
+    asked = ids_in([str(request.user.student_id or request.GET.get("student", ""))])
+    student = visible_students(request.user).filter(pk__in=asked).first()
     if not student:
         return {}
     advisee = Advisee.as_seen(request, get_student(request, student.pk))

@@ -7,7 +7,6 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from predictions.counseling.details import changes
@@ -18,6 +17,7 @@ from students.forms import ExamYearField
 from students.importing.lookup import Wanted, find_students
 from students.messages import Message, Report, gettext_noop, locating
 from students.models import School, Student
+from students.periods import coming_exam_year
 from students.tables.grids import File
 from students.uploads.importers import Cell, Importer, Plan
 from students.uploads.models import Upload
@@ -42,7 +42,7 @@ class DetailsImporter(Importer):
     home = "counseling:details"
 
     def read(self, upload: Upload, files: Sequence[File], report: Report) -> Reading:
-        whole, this_year = Reading(), curriculum.next_exam_year(timezone.localdate())
+        whole, this_year = Reading(), coming_exam_year()
         for file in files:
             with locating(file.name):
                 part = read_details(file.content, upload.options.get("exam_year"), this_year)

@@ -10,9 +10,9 @@ from predictions.counseling.cohorts import Cohort
 from predictions.counseling.reports.paper import BOTTOM, INK, LEFT, RIGHT, Paper
 from predictions.counseling.reports.student_report import footer
 from predictions.counseling.rules.leaning import LEANING_NAMES
+from students.formats import estimate, label, signed
 from students.models import School
 from students.names import class_order
-from students.templatetags.ui import estimate, label
 
 SUBJECT_EDGES = (LEFT + 190, LEFT + 390, LEFT + 455, RIGHT)
 CLASS_EDGES = (LEFT + 130, LEFT + 225, LEFT + 330, LEFT + 425, RIGHT)
@@ -24,15 +24,12 @@ def principal_summary(school: School, cohort: Cohort) -> bytes:
     paper.letterhead(school.name, _("Summary for the principal"), title, note)
     _headcount(paper, figures.headcount(cohort))
     _subjects(paper, figures.by_subject(cohort))
-    _classes(paper, cohort, closing := footer(school, _caveat()))
-    paper.end_page(closing)
-    return paper.finished()
-
-
-def _caveat() -> str:
-    return _(
+    caveat = _(
         "An easy or hard paper moves every mean together, so the gap to the country is surer than the mean itself."
     )
+    _classes(paper, cohort, closing := footer(school, caveat))
+    paper.end_page(closing)
+    return paper.finished()
 
 
 def _headcount(paper: Paper, count: figures.Headcount) -> None:
@@ -56,8 +53,7 @@ def _subjects(paper: Paper, subjects: Sequence[figures.Figure]) -> None:
         SUBJECT_EDGES, [_("Subject"), _("Students"), _("Our students"), _("The whole country"), _("Gap")], head=True
     )
     for figure in subjects:
-        gap = ("+" if figure.lead > 0.01 else "") + estimate(figure.lead)
-        numbers = [str(figure.students), estimate(figure.mean), estimate(figure.national_mean), gap]
+        numbers = [str(figure.students), estimate(figure.mean), estimate(figure.national_mean), signed(figure.lead)]
         paper.row(SUBJECT_EDGES, [label(figure.name), *numbers])
         paper.range_bar(LEFT + 210, 135, 0, figure.mean, figure.mean, INK)
 

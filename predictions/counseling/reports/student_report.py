@@ -15,8 +15,8 @@ from predictions.counseling.reports.paper import BOTTOM, INK, LEFT, MUTED, NATUR
 from predictions.counseling.rules.leaning import LEANING_NAMES
 from predictions.scores.forest.outlook import Estimate, Outlook
 from students import curriculum
+from students.formats import chance, estimate, label, labels, mark
 from students.models import School, Student
-from students.templatetags.ui import chance, estimate, label, labels, mark
 
 MARK_EDGES = (LEFT + 150, LEFT + 186, LEFT + 222)
 SCORE_EDGE, BAR_START, BAR_WIDTH = LEFT + 446, LEFT + 244, 152

@@ -10,11 +10,9 @@ from predictions.counseling.cohorts import Cohort
 from predictions.counseling.reports import batches
 from predictions.counseling.reports.models import Batch
 from predictions.counseling.reports.workbook import record_sheets
-from students import audit
 from students.access import COUNSELORS, STAFF, Request, allow, get_student
-from students.downloads import download
+from students.downloads import download, export
 from students.messages import Message, gettext_noop
-from students.models import Student
 from students.names import class_order
 from students.tables.writing import excel_bytes
 
@@ -51,8 +49,8 @@ def student(request: Request, pk: int) -> HttpResponse:
     from predictions.counseling.reports.student_report import student_reports
 
     found = get_student(request, pk)
-    _record(request, Message(gettext_noop("PDF reports: %(count)s"), {"count": 1}), found)
-    return download(student_reports(request.school, [found]), f"{found.class_name} {found.full_name}", "pdf")
+    what, name = Message(gettext_noop("PDF reports: %(count)s"), {"count": 1}), f"{found.class_name} {found.full_name}"
+    return export(request, what, student_reports(request.school, [found]), name, "pdf", found)
 
 
 @allow(*COUNSELORS)
@@ -61,8 +59,9 @@ def summary(request: Request) -> HttpResponse:
     from predictions.counseling.reports.principal_summary import principal_summary
 
     cohort, title = Cohort.asked_for(request), gettext_noop("Summary for the principal")
-    _record(request, Message(title))
-    return download(principal_summary(request.school, cohort), f"{_(title)} {cohort.year}", "pdf")
+    return export(
+        request, Message(title), principal_summary(request.school, cohort), f"{_(title)} {cohort.year}", "pdf"
+    )
 
 
 @allow(*STAFF)
@@ -70,9 +69,5 @@ def summary(request: Request) -> HttpResponse:
 def workbook(request: Request) -> HttpResponse:
     cohort = Cohort.asked_for(request)
     what = Message(gettext_noop("Cohort %(year)s"), {"year": cohort.year})
-    _record(request, what)
-    return download(excel_bytes(record_sheets(batches.in_class_order(cohort.students))), what.render(_), "xlsx")
-
-
-def _record(request: Request, what: Message, student: Student | None = None) -> None:
-    audit.record(request.school, request.user, audit.Action.EXPORT, what, student)
+    sheets = record_sheets(batches.in_class_order(cohort.students))
+    return export(request, what, excel_bytes(sheets), what.render(_), "xlsx")

@@ -8,11 +8,10 @@ from django.utils.translation import gettext as _
 from predictions.admissions.models import Outcome, Wish
 from predictions.scores.exporting import forecast_rows
 from students import curriculum
+from students.formats import label, labels
 from students.models import Marks, Student
 from students.queries import by_student
-from students.records.transcript import Period
 from students.tables.writing import Rows
-from students.templatetags.ui import label, labels
 
 Sheet = tuple[Sequence[str], Rows]
 
@@ -60,7 +59,7 @@ def _marks(students: Sequence[Student]) -> Sheet:
     found = [
         (student, row)
         for student, rows in _rows_of(Marks, students)
-        for row in sorted(rows, key=lambda row: Period(row.grade, row.period, row.sitting).order)
+        for row in sorted(rows, key=lambda row: row.slot.order)
     ]
     subjects = [s for s in curriculum.SUBJECT_NAMES if any(s in row.scores for _student, row in found)]
     stated = [_("Stated average"), _("Academic level"), _("Conduct")]

@@ -11,10 +11,10 @@ from predictions.admissions.interests import ANSWERS, QUESTIONS
 from predictions.counseling.classification import classify_one
 from predictions.counseling.overriding import overridden
 from predictions.counseling.reports.workbook import record_sheets
+from students.formats import label
 from students.importing.privacy import held_on
 from students.models import Student
 from students.tables.writing import excel_bytes
-from students.templatetags.ui import label
 
 
 def own_data_workbook(student: Student, with_forecast: bool) -> bytes:

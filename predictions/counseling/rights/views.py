@@ -2,7 +2,6 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
@@ -11,13 +10,12 @@ from predictions.counseling.rights import consent, erasing
 from predictions.counseling.rights.forms import ConfirmForm, DecisionForm
 from predictions.counseling.rights.models import Consent
 from predictions.counseling.rights.own_data import own_data_workbook
-from students import audit
 from students.access import STAFF, STAFF_AND_STUDENTS, Request, allow, get_student, sees_forecast
-from students.curriculum import next_exam_year
-from students.downloads import download
+from students.downloads import export
 from students.forms import posted
 from students.messages import Message, gettext_noop
 from students.models import Role, Student
+from students.periods import coming_exam_year
 
 
 @allow(*STAFF_AND_STUDENTS)
@@ -41,8 +39,8 @@ def student_rights(request: Request, pk: int) -> HttpResponse:
 def own_data(request: Request, pk: int) -> HttpResponse:
     student = get_student(request, pk)
     workbook = own_data_workbook(student, with_forecast=sees_forecast(request, student))
-    audit.record(request.school, request.user, audit.Action.EXPORT, Message(gettext_noop("A student's data")), student)
-    return download(workbook, _("My data") + f" {student.full_name}", "xlsx")
+    what, name = Message(gettext_noop("A student's data")), _("My data") + f" {student.full_name}"
+    return export(request, what, workbook, name, "xlsx", student)
 
 
 @allow(*STAFF)
@@ -83,14 +81,14 @@ def erase(request: Request, pk: int) -> HttpResponse:
 @allow(Role.ADMIN)
 @require_GET
 def cohorts(request: Request) -> HttpResponse:
-    former = request.school.students.filter(exam_year__lt=next_exam_year(timezone.localdate()))
+    former = request.school.students.filter(exam_year__lt=coming_exam_year())
     counts = former.values("exam_year").annotate(students=Count("pk")).order_by("exam_year")
     return render(request, "rights/cohorts.html", {"cohorts": counts})
 
 
 @allow(Role.ADMIN)
 def purge(request: Request, year: int) -> HttpResponse:
-    count = year < next_exam_year(timezone.localdate()) and request.school.students.filter(exam_year=year).count()
+    count = year < coming_exam_year() and request.school.students.filter(exam_year=year).count()
     if not count:
         raise Http404
     form = ConfirmForm(posted(request), str(year))

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -13,6 +12,7 @@ from predictions.counseling.selection import Selection
 from predictions.counseling.views.roster import exported
 from students.access import STAFF, Request, allow
 from students.forms import posted
+from students.views import paged
 
 
 @allow(*STAFF)
@@ -23,7 +23,7 @@ def edit(request: Request) -> HttpResponse:
         count = changes.set_for_all(request.school, request.user, form.students, form.details)
         messages.success(request, _("Changed the details of %(count)s students") % {"count": count})
         return redirect(request.get_full_path())
-    page = Paginator(form.listed, PER_PAGE).get_page(request.GET.get("page"))
+    page = paged(request, form.listed, PER_PAGE)
     context = {"cohort": selection.cohort, "selection": selection, "page": page, "form": form}
     return render(request, "counseling/details.html", context | {"ticked": form.ticked if form.is_bound else []})
 

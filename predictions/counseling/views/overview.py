@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -11,6 +10,7 @@ from predictions.counseling.agenda import Agenda
 from predictions.counseling.cohorts import Cohort
 from predictions.counseling.rules.groups import group_name
 from students.access import STAFF, Request, allow
+from students.views import paged
 
 CLASSES_PER_PAGE = 30
 
@@ -35,8 +35,7 @@ def subjects(request: Request) -> HttpResponse:
         context["chosen"] = chosen
         context["distribution"], context["by_term"] = charts.distribution_and_marks(cohort, chosen.name)
         context["by_cohort"] = charts.cohort_by_cohort(figures.by_cohort(cohort, chosen.name))
-        classes = Paginator(figures.by_class(cohort, chosen.name), CLASSES_PER_PAGE)
-        context["page"] = classes.get_page(request.GET.get("page"))
+        context["page"] = paged(request, figures.by_class(cohort, chosen.name), CLASSES_PER_PAGE)
     return render(request, "counseling/subjects.html", context)
 
 

@@ -7,9 +7,8 @@ from django.views.decorators.http import require_GET
 from predictions.counseling.cohorts import Cohort
 from predictions.counseling.roster import page_of, workbook
 from predictions.counseling.selection import Selection
-from students import audit
+from students import downloads
 from students.access import STAFF, Request, allow, visible_students
-from students.downloads import download
 from students.messages import Message, gettext_noop
 
 
@@ -35,5 +34,4 @@ def export(request: Request) -> HttpResponse:
 def exported(request: Request, selection: Selection, content: bytes, name: str) -> HttpResponse:
     facts = {"count": selection.students.count(), "year": selection.cohort.year}
     detail = Message(gettext_noop("A list of %(count)s students of cohort %(year)s"), facts)
-    audit.record(request.school, request.user, audit.Action.EXPORT, detail)
-    return download(content, f"{name} {selection.cohort.year}", "xlsx")
+    return downloads.export(request, detail, content, f"{name} {selection.cohort.year}", "xlsx")

@@ -12,7 +12,7 @@ from predictions.enrolment.lists.values import YEAR
 from students.messages import InputError, Message, gettext_noop, locating
 from students.names import fold
 from students.tables import cells
-from students.tables.grids import Cell, Grid, read_grids
+from students.tables.grids import Grid, read_grids
 from students.tables.headers import Table, first_table, top_rows
 
 MAX_COLUMNS = 100
@@ -70,7 +70,7 @@ def _sheet(file_name: str, grid: Grid) -> Sheet:
     table = first_table(grid)
     if len(table.columns) > MAX_COLUMNS:
         raise InputError(gettext_noop("A list may have at most %(limit)s columns."), limit=MAX_COLUMNS)
-    text = cache(_text)
+    text = cache(cells.content)
     rows = {number: list(map(text, record.values())) for number, record in table.records()}
     usual = median([len(row) - row.count("") for row in rows.values()] or [0])
     kept = {number: row for number, row in rows.items() if _is_candidate(row, usual)}
@@ -79,10 +79,6 @@ def _sheet(file_name: str, grid: Grid) -> Sheet:
         if headings.guess(headings.GROUP, [heading]) and _looks_merged(values):
             columns[heading] = filled_down(values)
     return Sheet(file_name, table, list(kept), columns, [number for number in rows if number not in kept])
-
-
-def _text(cell: Cell) -> str:
-    return "" if cells.is_blank(cell) or cell in cells.ERRORS else cells.text(cell)
 
 
 def _is_candidate(row: list[str], usually_filled: float) -> bool:

@@ -1,11 +1,10 @@
 """Admission combinations (tổ hợp), in terms of exam papers."""
 
-import csv
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
+from predictions.facts import read_facts
 from students import curriculum
 
 TRADITIONAL = ("A00", "A01", "B00", "C00", "D01")
@@ -21,10 +20,6 @@ class Combination:
     def electives(self, exam_year: int) -> tuple[str, ...]:
         """The papers that a student must have chosen to have this combination."""
         return tuple(paper for paper in self.papers if paper in curriculum.elective_papers(exam_year))
-
-
-def read_facts(name: str) -> list[dict[str, str]]:
-    return list(csv.DictReader((files("predictions") / "facts" / name).read_text(encoding="utf-8").splitlines()))
 
 
 @cache

@@ -11,7 +11,8 @@ from functools import cache
 from itertools import combinations
 from statistics import NormalDist, fmean
 
-from predictions.scores.forest.combinations import all_combinations, read_facts
+from predictions.facts import read_facts
+from predictions.scores.forest.combinations import all_combinations
 from students import curriculum
 
 NORMAL = NormalDist()

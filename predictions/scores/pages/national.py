@@ -9,9 +9,9 @@ from predictions.scores.outlooks import national_for
 from students import curriculum
 from students.access import Request, allow
 from students.downloads import download
+from students.formats import label
 from students.models import Role
 from students.tables.writing import excel_bytes
-from students.templatetags.ui import label
 
 YEARS_SHOWN = 5  # the latest first, so that a phone shows what matters
 

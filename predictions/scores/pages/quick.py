@@ -7,14 +7,14 @@ from typing import Any
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from students import curriculum
 from students.access import STAFF, Request, allow
+from students.formats import label
 from students.forms import ScoreField, posted
-from students.models import choices, period_label
-from students.templatetags.ui import label
+from students.models import choices
+from students.periods import coming_exam_year, period_label
 
 PERIODS = ((10, "year"), (11, "year"), (12, "term1"), (12, "year"))
 
@@ -22,7 +22,7 @@ PERIODS = ((10, "year"), (11, "year"), (12, "term1"), (12, "year"))
 class QuickForm(forms.Form):
     def __init__(self, data: Any) -> None:
         super().__init__(data)
-        first = curriculum.next_exam_year(timezone.localdate())
+        first = coming_exam_year()
         years = [(year, year) for year in range(first, first + len(curriculum.GRADES))]
         self.fields["exam_year"] = forms.TypedChoiceField(label=_("Exam year"), choices=years, coerce=int)
         self.fields["language"] = forms.ChoiceField(

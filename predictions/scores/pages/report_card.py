@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from students.charts import Axis, Chart, Series
-from students.templatetags.ui import figure, label
+from students.formats import figure, label
 
 
 def report_card(report: dict[str, Any], stage: str | None, plot: str | None) -> dict[str, Any]:

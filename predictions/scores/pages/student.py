@@ -16,9 +16,10 @@ from predictions.scores.models import Forecast
 from predictions.scores.outlooks import outlook_for
 from students.access import STAFF_AND_STUDENTS, Request, allow, get_student, sees_forecast
 from students.curriculum import round_half_up
+from students.formats import label, labels
 from students.forms import ScoreField, posted
-from students.models import Student, period_label
-from students.templatetags.ui import label, labels
+from students.models import Student
+from students.periods import TERMS
 
 Context = dict[str, Any] | None
 LADDER_STEPS = 7
@@ -142,7 +143,7 @@ def what_if(request: Request, student: Student, outlook: Outlook) -> Context:
     if not forecaster or not (steady := explaining.steady_marks(forecaster, marks)):
         return None
     form, term = WhatIfForm(posted(request), steady), explaining.next_term(marks)
-    context: dict[str, Any] = {"form": form, "term": period_label(10 + term // 2, f"term{term % 2 + 1}")}
+    context: dict[str, Any] = {"form": form, "term": TERMS[term].label}
     if form.is_valid():
         tried = steady | {subject: mark for subject, mark in form.cleaned_data.items() if mark is not None}
         outlooks = [live.outlook_of(forecaster, explaining.with_next_term(marks, m), outlook) for m in (steady, tried)]

@@ -11,9 +11,10 @@ from predictions.scores.forest.outlook import STAGE_NAMES, Option, Outlook
 from predictions.scores.outlooks import record_seen
 from predictions.scores.pages.trend import trends
 from students import curriculum
-from students.models import Role, Student, period_label
+from students.formats import estimate, label, localised
+from students.models import Role, Student
+from students.periods import period_label
 from students.records.transcript import Transcript
-from students.templatetags.ui import estimate, label, localised
 
 if TYPE_CHECKING:
     from predictions.scores.forest.explaining import Reason

@@ -7,7 +7,8 @@ from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from students.importing.matching.rows import Identity, Slot, Values, class_label, fold, slot_order
+from students.curriculum import period_order
+from students.importing.matching.rows import Identity, Slot, Values, class_label, fold
 
 BLANK_DETAILS: dict[str, Any] = {
     **dict.fromkeys([*Identity._fields, "class_name", "region", "priority_group"], ""),
@@ -165,4 +166,4 @@ def latest_class(marks: dict[Slot, Values]) -> str:
 @cache
 def _authority(slot: Slot) -> tuple[object, ...]:
     """A mock exam's list may name rooms or groups, so its class counts only where the grade has no other."""
-    return slot[0], slot[1] != "mock", slot_order(slot)
+    return slot[0], slot[1] != "mock", period_order(slot)

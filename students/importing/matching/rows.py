@@ -4,10 +4,11 @@ import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from students import curriculum, names
+from students.curriculum import period_order
 
 Slot = tuple[int, str, int]  # grade, period, sitting
 Values = dict[str, Any]  # what one period holds: a mark for each subject, and any of STATED
@@ -15,7 +16,6 @@ Values = dict[str, Any]  # what one period holds: a mark for each subject, and a
 STATED = ("class_name", "candidate_number", "average", "level", "conduct")
 CODES = ("school_code", "ministry_code", "national_id")
 _SUBJECTS = frozenset(curriculum.SUBJECT_NAMES)
-_PERIODS = list(curriculum.PERIOD_NAMES)
 
 fold = lru_cache(maxsize=1 << 16)(names.fold)
 
@@ -71,7 +71,7 @@ class Row:
     slot: Slot = field(init=False)  # the latest period, to which the class belongs
 
     def __post_init__(self) -> None:
-        self.slot = max(self.marks, key=slot_order)
+        self.slot = max(self.marks, key=period_order)
         self.name = (
             fold(self.identity.full_name) or f"#{self.identity[2:]}{self.marks[self.slot].get('candidate_number')}"
         )
@@ -122,11 +122,6 @@ def scores_of(values: Values) -> dict[str, float]:
 
 def has_scores(values: Values) -> bool:
     return not _SUBJECTS.isdisjoint(values)
-
-
-@cache
-def slot_order(slot: Slot) -> tuple[int, int, int]:
-    return slot[0], _PERIODS.index(slot[1]), slot[2]
 
 
 def class_label(grade: int, class_name: str) -> str:

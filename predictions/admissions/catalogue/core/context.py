@@ -130,8 +130,7 @@ def text_of(cell: Cell) -> str:
 
 @lru_cache(maxsize=8192, typed=True)
 def _text_of(cell: Cell) -> str:
-    shown = cells.text(cell)
-    return "" if cells.is_blank(shown) or shown in cells.ERRORS else shown[:LONGEST_TEXT]
+    return cells.content(cell)[:LONGEST_TEXT]
 
 
 def _university_in_names(names: Sequence[str], directory: Directory) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from predictions.admissions.catalogue.core.types import Field
-from predictions.scores.forest.combinations import read_facts
+from predictions.facts import read_facts
 
 UNKNOWN = Field("", "", "")
 COLLEGE_PRESCHOOL = "51140201"  # the one college major that kept a code of the older list

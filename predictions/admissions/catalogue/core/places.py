@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from predictions.scores.forest.combinations import read_facts
+from predictions.facts import read_facts
 from students.names import fold
 
 _OTHER_NAMES = {

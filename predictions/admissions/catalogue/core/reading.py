@@ -17,7 +17,7 @@ from predictions.admissions.catalogue.core.layout import COLUMNS, score_columns,
 from predictions.admissions.catalogue.core.rows import NO_SCORE, RowReader
 from predictions.admissions.catalogue.core.scoring import classify, doubtful_30s
 from predictions.admissions.catalogue.core.types import Cutoff, University
-from predictions.scores.forest.combinations import read_facts
+from predictions.facts import read_facts
 from students.messages import InputError, gettext_noop, locating
 from students.tables.grids import File, Grid, read_grids
 from students.tables.headers import Table, find_tables, top_rows
