@@ -60,7 +60,7 @@ def timeline(transcript: Transcript) -> list[Period]:
 def _level(transcript: Transcript, period: Period, exam_year: int) -> Level:
     marks, row = transcript.scores[period], transcript.stored.get(period)
     computed = levels.academic_level(marks, exam_year, period.grade)
-    stated = levels.read_level(row.level, exam_year) if row and row.level else ""
+    stated = levels.on_scale(row.level, exam_year) if row else ""
     conduct = _year_conduct(transcript, period.grade, exam_year) if period.period == "year" else ""
     return Level(period, computed, stated, len(marks), levels.title(marks.values(), stated or computed, conduct))
 
@@ -69,5 +69,5 @@ def _year_conduct(transcript: Transcript, grade: int, exam_year: int) -> str:
     if levels.scale(exam_year) is not levels.TT22:
         return ""
     rows = (transcript.stored.get(Period(grade, period)) for period in curriculum.TRANSCRIPT_PERIODS)
-    term1, term2, year = (levels.read_level(row.conduct, exam_year) if row and row.conduct else "" for row in rows)
+    term1, term2, year = (levels.on_scale(row.conduct, exam_year) if row else "" for row in rows)
     return year or (levels.year_conduct(term1, term2) if term1 and term2 else "")

@@ -1,33 +1,24 @@
 """The way in: the bytes of a grade file, to what it says."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from students.curriculum import GRADES, LANGUAGE_NAMES
 from students.messages import InputError, Message, gettext_noop
-from students.names import fold
-from students.sheets import titles, words
+from students.sheets import titles
 from students.sheets.blocks import Block, find_blocks
-from students.sheets.columns import MARK_MEANINGS
 from students.sheets.context import Context
 from students.sheets.labels import COMPONENTS
 from students.sheets.reading import IGNORED, SOURCE_NAMES, Corrections, Facts, Problem, Reading, Row, Sheet
 from students.sheets.rows import Plan, read_rows
+from students.sheets.skipping import (
+    NO_STUDENTS,
+    skip_duplicates,
+    skip_if_unusable,
+)
 from students.tables.grids import Grid, read_grids
 from students.tables.headers import top_rows
 
-NO_STUDENTS = gettext_noop("No list of students was found. It needs a header row with “Họ và tên” or a student code.")
-NO_SUBJECTS = gettext_noop("No column was recognised as a subject's marks.")
-NO_MARKS = gettext_noop(
-    "The mark columns hold no numbers, or only zeros. If they hold formulas, open the file in Excel and save it again."
-)
-_REPEATS_SHEET = gettext_noop("It repeats sheet %(sheet)s, which was read once.")
-_REPEATS_TABLE = gettext_noop("It repeats an earlier table, which was read once.")
-_OLD_FONT = re.compile("tªn|teân|to¸n|toaùn", re.IGNORECASE)  # "tên" and "Toán"
-_ROOMS = re.compile(r"\b(phong thi|so phong|xep phong|chia phong)\b")
-_RESULTS = re.compile(r"\b((?<!dia )diem(?! thi:)|ket qua)\b")  # "điểm thi:" and "địa điểm" name a venue
 _LOST_ACCENT = re.compile(r"\w\?+\w")
 
 
@@ -44,8 +35,7 @@ def read_tables(grids: list[Grid], file_name: str, corrections: Corrections) -> 
     ]
     if not any(column.meaning != IGNORED for sheet in sheets for column in sheet.columns):
         raise InputError(NO_STUDENTS)
-    _skip_repeats(sheets)
-    _skip_second_languages(sheets)
+    skip_duplicates(sheets)
     return Reading(file_name, sheets)
 
 
@@ -78,8 +68,7 @@ def _read_block(sheet: Sheet, grid: Grid, block: Block, context: Context) -> Non
     sheet.problems = [*block.problems, *problems, *_count_problems(sheet, block)]
     notices = [*_disagreements(sheet, context), *_cautions(sheet, grid), *_leave_out_lower_grades(sheet)]
     sheet.problems += [Problem(sheet.name, block.header_row, 0, notice) for notice in notices]
-    if reason := _reason_to_skip(sheet, context) or _lists_rooms(sheet, block):
-        _skip(sheet, reason)
+    skip_if_unusable(sheet, block, context)
 
 
 def _shared_facts(plans: list[Plan]) -> tuple[Facts, dict[str, str]]:
@@ -146,64 +135,3 @@ def _leave_out_lower_grades(sheet: Sheet) -> Iterator[Message]:
         yield Message(gettext_noop("Rows below grade 10, which cannot be stored: %(count)s."), {"count": count})
         if "grade" not in sheet.unknown:
             sheet.rows = [row for row in sheet.rows if not is_lower(row)]
-
-
-def _reason_to_skip(sheet: Sheet, context: Context) -> Message | None:
-    meanings = {column.meaning for column in sheet.columns}
-    if any(_OLD_FONT.search(column.header) for column in sheet.columns):
-        return Message(gettext_noop("It is typed in an old font (TCVN3 or VNI). Convert it to Unicode with UniKey."))
-    if not meanings & {*words.NAMES, *words.CODES}:
-        return Message(NO_STUDENTS)
-    if not meanings & (MARK_MEANINGS | {"average", "level"}):
-        return Message(NO_SUBJECTS)
-    if sheet.facts.subject == titles.OTHER_SUBJECT:
-        return Message(gettext_noop("Its subject plays no part in the exam."))
-    if not sheet.rows:
-        return Message(gettext_noop("There are no students under the header."))
-    if context.last_term > 2 * len(GRADES) and sheet.facts.grade is None and "grade" in sheet.unknown:
-        template = gettext_noop("The terms run to %(count)s, but high school has six. Add a column for the grade.")
-        return Message(template, {"count": context.last_term})
-    if "subject" in sheet.unknown:
-        return None if context.has_book_marks else Message(NO_MARKS)
-    return None if any(row.marks or row.doubts for row in sheet.rows) else Message(NO_MARKS)
-
-
-def _lists_rooms(sheet: Sheet, block: Block) -> Message | None:
-    """A seating list has a room's number under each subject."""
-    title = fold(" ".join([*block.title, sheet.name]))
-    is_about_rooms = _ROOMS.search(title) and not _RESULTS.search(title)
-    scores = (score for row in sheet.rows for marks in row.marks for score in marks.scores.values())
-    if is_about_rooms and all(score == int(score) for score in scores):
-        return Message(gettext_noop("It lists exam rooms, not marks."))
-    return None
-
-
-def _skip(sheet: Sheet, reason: Message) -> None:
-    sheet.skipped, sheet.rows, sheet.problems, sheet.unknown = reason, [], [], ()
-
-
-def _skip_repeats(sheets: list[Sheet]) -> None:
-    """The same students with the same marks, whatever the sheet is called."""
-    alike: dict[tuple[str, ...], list[Sheet]] = defaultdict(list)
-    for sheet in sheets:
-        if sheet.rows and "subject" not in sheet.unknown:
-            alike[tuple(row.full_name for row in sheet.rows)].append(sheet)
-    firsts: dict[str, Sheet] = {}
-    for sheet in (sheet for group in alike.values() if len(group) > 1 for sheet in group):
-        first = firsts.setdefault(repr(list(map(_content, sheet.rows))), sheet)
-        if first is not sheet:
-            _skip(sheet, Message(_REPEATS_SHEET if first.name else _REPEATS_TABLE, {"sheet": first.name}))
-
-
-def _content(row: Row) -> tuple[Row, list[str]]:
-    return replace(row, number=0, class_name="", doubts=()), [doubt.raw for doubt in row.doubts]
-
-
-def _skip_second_languages(sheets: list[Sheet]) -> None:
-    """A class's French book must not overwrite its English one."""
-    books = [sheet for sheet in sheets if sheet.rows and sheet.facts.subject == "foreign_language"]
-    second = [book for book in books if any(row.language not in ("", "english") for row in book.rows)]
-    first = {(book.facts, row.full_name) for book in books if book not in second for row in book.rows if row.marks}
-    for book in second:
-        if all((book.facts, row.full_name) in first for row in book.rows if row.marks):
-            _skip(book, Message(gettext_noop("It holds a second foreign language.")))

@@ -8,6 +8,7 @@ from predictions.counseling.rules.drops import Fall, sharp_falls
 from predictions.counseling.rules.groups import AREAS, group_name, study_groups
 from predictions.counseling.rules.leaning import leaning_of
 from students import curriculum
+from students.sheets.values import rating
 
 
 def level_of(marks, exam_year, grade=12):
@@ -90,8 +91,8 @@ def test_titles_need_the_top_level_in_study_and_conduct():
 
 
 def test_a_stated_level_is_read_in_any_spelling_but_only_on_its_cohorts_scale():
-    assert [levels.read_level(text, 2024) for text in ("GIỎI", "tb", "Kém")] == ["Giỏi", "Trung bình", "Kém"]
-    assert [levels.read_level(text, 2025) for text in ("CĐ", "Tốt", "Giỏi", "?")] == ["Chưa đạt", "Tốt", "", ""]
+    assert [levels.on_scale(rating(text), 2024) for text in ("GIỎI", "tb", "Kém")] == ["Giỏi", "Trung bình", "Kém"]
+    assert [levels.on_scale(rating(text), 2025) for text in ("CĐ", "Tốt", "Giỏi", "?")] == ["Chưa đạt", "Tốt", "", ""]
 
 
 def test_sharp_falls_are_of_the_mean_or_of_one_subject():

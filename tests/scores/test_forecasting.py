@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, strategies as st
 
 from predictions.scores.forest.cohort import COLUMN, SUBJECTS, TERMS
-from predictions.scores.forest.fitting import SMALLEST_GROUP, fit
+from predictions.scores.forest.fitting import fit
 from predictions.scores.forest.forecasting import Forecaster
 from predictions.scores.forest.model import Model
 from predictions.scores.forest.national import built_in
+from predictions.scores.forest.peers import SMALLEST_GROUP
 from students import curriculum
 from tests.scores.schools import cohort_of, fitted, forecast, invented
 

@@ -4,10 +4,11 @@ from django import forms
 from django.utils.translation import gettext, gettext_lazy as _
 
 from predictions.admissions.catalogue.core.context import LONGEST_TEXT, Directory
-from predictions.admissions.catalogue.core.places import regions, words
+from predictions.admissions.catalogue.core.places import regions
 from predictions.admissions.catalogue.core.score_cells import HIGHEST_SCORE
 from predictions.admissions.catalogue.core.scoring import LOWEST_TOTAL
 from predictions.admissions.catalogue.core.snapshot import Catalogue
+from predictions.admissions.catalogue.core.spelling import words
 from predictions.admissions.catalogue.core.subjects import combinations_in
 from predictions.admissions.catalogue.core.types import LEVEL_NAMES, MADE_UP, METHOD_NAMES, TEST_SCALES, Cutoff
 from students.curriculum import SUBJECT_NAMES

@@ -8,7 +8,6 @@ from collections.abc import Collection, Mapping
 from decimal import Decimal
 
 from students import curriculum
-from students.names import fold
 
 TT58: tuple[str, ...] = ("Giỏi", "Khá", "Trung bình", "Yếu", "Kém")
 TT22: tuple[str, ...] = ("Tốt", "Khá", "Đạt", "Chưa đạt")
@@ -24,8 +23,6 @@ _TT58_LIFTS = {(0, 2): 1, (0, 3): 2, (1, 3): 2, (1, 4): 3}
 _TT22_LIFTS = {(0, 2): 1, (0, 3): 2, (1, 3): 2}
 # A row for each conduct in term 2, a column for each in term 1.
 _YEAR_CONDUCT = ((0, 0, 1, 1), (1, 1, 1, 2), (1, 2, 2, 2), (3, 3, 3, 3))
-_BY_SPELLING = {levels: {fold(level): level for level in levels} for levels in (TT58, TT22)}
-_ABBREVIATIONS = {"g": "gioi", "k": "kha", "tb": "trung binh", "y": "yeu", "t": "tot", "d": "dat", "cd": "chua dat"}
 
 
 def scale(exam_year: int) -> tuple[str, ...]:
@@ -49,10 +46,9 @@ def academic_level(marks: Mapping[str, float], exam_year: int, grade: int = 12) 
     return TT58[_tt58_rank(marks.values(), max(key_marks))] if key_marks else ""
 
 
-def read_level(text: str, exam_year: int) -> str:
-    """The level that a file's word or abbreviation stands for, or nothing if it is not one of the cohort's."""
-    word = fold(text).replace(".", "")
-    return _BY_SPELLING[scale(exam_year)].get(_ABBREVIATIONS.get(word, word), "")
+def on_scale(stated: str, exam_year: int) -> str:
+    """A level or conduct that a file stated, or nothing if it is not one of the cohort's."""
+    return stated if stated in scale(exam_year) else ""
 
 
 def year_conduct(term1: str, term2: str) -> str:

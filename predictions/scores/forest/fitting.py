@@ -27,11 +27,11 @@ from predictions.scores.forest.model import (
 )
 from predictions.scores.forest.national import National
 from predictions.scores.forest.outlook import Kinship, are_related
+from predictions.scores.forest.peers import peer_groups
 from predictions.scores.forest.scale import SMALL_COHORT, Scale
 from students import curriculum
 
 FARTHEST_RESULT = 3  # a standing; an abandoned paper should not bend the fit
-SMALLEST_GROUP = 20  # of past students shown to anyone
 
 
 @dataclass(frozen=True)
@@ -237,16 +237,4 @@ def _peers(examples: Examples, pasts: list[Past]) -> dict[int, list[Peers]]:
     levels = np.array([prior_levels(past.cohort.year) for past in pasts])
     standings = examples.standings + levels[examples.cohorts, examples.subjects]
     each = {int(column): examples.subjects == column for column in np.unique(examples.subjects)}
-    return {column: list(_bands(examples.marks[own], standings[own])) for column, own in each.items()}
-
-
-def _bands(marks: Array, standings: Array) -> Iterable[Peers]:
-    """Half a mark wide, or a whole one where that is needed to hide everyone in a crowd."""
-    for start in range(10):
-        halves = [(start, start + 0.5), (start + 0.5, start + 1 + (start == 9) * 0.01)]
-        for edges in (halves, [(start, halves[1][1])]):
-            groups = [standings[(marks >= lowest) & (marks < under)] for lowest, under in edges]
-            if min(map(len, groups)) >= SMALLEST_GROUP:
-                for edge, group in zip(edges, groups, strict=True):
-                    yield Peers(*edge, len(group), tuple(np.percentile(group, [25, 50, 75]).tolist()))
-                break
+    return {column: list(peer_groups(examples.marks[own], standings[own])) for column, own in each.items()}

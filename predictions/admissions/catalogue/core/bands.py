@@ -12,7 +12,7 @@ from predictions.admissions.catalogue.core.context import (
     year_of,
 )
 from predictions.admissions.catalogue.core.findings import Place, Problem, Reading
-from predictions.admissions.catalogue.core.places import words
+from predictions.admissions.catalogue.core.spelling import words
 from predictions.admissions.catalogue.core.types import CERTIFICATE_NAMES, Band
 from students.messages import InputError, gettext_noop
 from students.tables import cells

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import PurePath
 
-from predictions.admissions.catalogue.core.identity import university_key
-from predictions.admissions.catalogue.core.places import province_of, words
-from predictions.admissions.catalogue.core.scoring import method_named, remarks_in
+from predictions.admissions.catalogue.core.places import province_of
+from predictions.admissions.catalogue.core.remarks import method_named, remarks_in
+from predictions.admissions.catalogue.core.spelling import university_key, words
 from predictions.admissions.catalogue.core.types import MADE_UP, University, digest
 from students.curriculum import EXAM_YEARS
 from students.messages import InputError, gettext_noop

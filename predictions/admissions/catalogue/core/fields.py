@@ -9,7 +9,7 @@ from predictions.facts import read_facts
 UNKNOWN = Field("", "", "")
 COLLEGE_PRESCHOOL = "51140201"  # the one college major that kept a code of the older list
 
-# Phrases in the form of `identity.plain_name`. The earliest in a name decides, and the longest among those.
+# Phrases in the form of `spelling.plain_name`. The earliest in a name decides, and the longest among those.
 _PHRASES = {
     "71401": "giao duc, quan ly giao duc, khoa giao duc, cong nghe giao duc, quan tri truong, quan tri chat luong giao",
     "71402": "su pham, giao vien, giao duc mam non, giao duc tieu, giao duc dac biet, giao duc cong dan,"

@@ -5,37 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from predictions.admissions.catalogue.core.fields import COLLEGE_PRESCHOOL, major_in
-from predictions.admissions.catalogue.core.places import place_in, place_pattern, province_of, words
+from predictions.admissions.catalogue.core.places import place_in, place_pattern, province_of
+from predictions.admissions.catalogue.core.spelling import plain_name, spelled_out, university_key, words
 from predictions.admissions.catalogue.core.types import Cutoff, digest
 from students.messages import Message, gettext_noop
 from students.names import tidy
-
-ABBREVIATIONS = {
-    "cntt": "cong nghe thong tin",
-    "cnkt": "cong nghe ky thuat",
-    "qtkd": "quan tri kinh doanh",
-    "khmt": "khoa hoc may tinh",
-    "attt": "an toan thong tin",
-    "tmdt": "thuong mai dien tu",
-    "tcnh": "tai chinh ngan hang",
-    "rhm": "rang ham mat",
-    "clc": "chat luong cao",
-    "cttt": "tien tien",
-    "sp": "su pham",
-    "gd": "giao duc",
-    "dh": "dai hoc",
-    "dhqg": "dai hoc quoc gia",
-    "cd": "cao dang",
-    "hv": "hoc vien",
-    "hcm": "ho chi minh",
-    "tphcm": "tp ho chi minh",
-    "hn": "ha noi",
-    "oto": "o to",
-    "ki": "ky",
-    "li": "ly",
-    "mi": "my",
-    "si": "sy",
-}
 
 # These two read accented text: folded, "năm" and "nụ" would pass for the sexes.
 _SEX = re.compile(
@@ -53,11 +27,6 @@ _TRACKS = {
     "joint": re.compile(r"\blien ket(?: dao tao)?(?: quoc te)?\b"),
     "english": re.compile(r"\b(?:(?:day va hoc |giang day )?bang|tang cuong) (?:tieng anh|ta)\b"),
 }
-_NOT_THE_NAME = re.compile(
-    r"^\d{1,3} |\b(?:(?:mon )?(?:tieng anh|ta|toan|ngoai ngu) (?:nhan )?he so 2|(?:nhom |chuyen )?nganh|chuong trinh"
-    r"|(?:he |trinh do )(?:dao tao )?(?:dai hoc|cao dang|trung cap)|(?:he )?dai tra|(?<!quan )(?<!the )he(?! thong)"
-    r"|(?:tieu )?chuan(?! quoc)|ctdt|ct|cu nhan|dao tao|hoc|va|(?:co|tru) so chinh|cao dang|trung cap|tieng viet$)\b"
-)
 _WHO = re.compile(r"\b(?:thi sinh|ts|gt|doi voi|(?:mien|phia) (?:bac|nam)|(?<!viet )nam|nu)\b")
 _NAMES_A_VARIANT = re.compile(
     r"^(?:chuong tr\w+|ct|ctdt|he|clc|chat luong cao|lien ket|co so|cs|phan hieu|(?:dao tao|hoc) tai|gui|isb)\b"
@@ -134,20 +103,6 @@ def shown_name(row: Cutoff) -> str:
     who = [listing.sex if not _sex(in_name) else "", listing.area if not _area(in_name) else ""]
     extra = ", ".join(_SHOWN[kind] + number for kind, number in map(_numbered, filter(None, who)))
     return name[:1].upper() + name[1:] + (f" ({extra})" if extra else "")
-
-
-@lru_cache(maxsize=32768)
-def spelled_out(text: str) -> str:
-    return " ".join(ABBREVIATIONS.get(word, word) for word in words(text).split())
-
-
-def plain_name(spelled: str) -> str:
-    return " ".join(_NOT_THE_NAME.sub(" ", spelled).split())
-
-
-@lru_cache(maxsize=2048)
-def university_key(name: str) -> str:
-    return re.sub(r"\b(?:truong|tp|thanh pho) ", "", spelled_out(name))
 
 
 def is_police(university_name: str) -> bool:

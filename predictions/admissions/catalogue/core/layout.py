@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from predictions.admissions.catalogue.core.context import COMMON_COLUMNS, text_of, year_in
-from predictions.admissions.catalogue.core.places import words
-from predictions.admissions.catalogue.core.scoring import method_named, remarks_in
+from predictions.admissions.catalogue.core.remarks import method_named, remarks_in
+from predictions.admissions.catalogue.core.spelling import words
 from predictions.admissions.catalogue.core.subjects import combinations_in
 from students.tables.grids import Cell, Grid
 from students.tables.headers import Table, find_tables, header_key, stacked

@@ -3,8 +3,8 @@
 import re
 from functools import cache, lru_cache
 
+from predictions.admissions.catalogue.core.spelling import words
 from predictions.facts import read_facts
-from students.names import fold
 
 _OTHER_NAMES = {
     "hcm": "ho chi minh",
@@ -21,12 +21,6 @@ _OTHER_NAMES = {
     "dac lac": "dak lak",
     "quy nhon": "binh dinh",
 }
-
-
-@lru_cache(maxsize=8192)
-def words(text: str) -> str:
-    """Folded words with single spaces between them and no punctuation."""
-    return " ".join(re.findall(r"[^\W_]+", fold(text)))
 
 
 @cache

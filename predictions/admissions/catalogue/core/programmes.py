@@ -10,6 +10,7 @@ from predictions.admissions.catalogue.core import identity
 from predictions.admissions.catalogue.core.fields import field_and_group, major_in
 from predictions.admissions.catalogue.core.places import province_of, regions
 from predictions.admissions.catalogue.core.scoring import is_language_major
+from predictions.admissions.catalogue.core.spelling import plain_name, spelled_out
 from predictions.admissions.catalogue.core.subjects import is_talent_combination
 from predictions.admissions.catalogue.core.types import Cutoff, Option, Programme, University
 from predictions.scores.forest.combinations import all_combinations
@@ -55,13 +56,13 @@ def programme_of(rows: Sequence[Cutoff], university: University, exam_year: int,
         options=options,
         no_chance=no_chance,
         maybe_closed=maybe_closed,
-        search_text=f" {identity.spelled_out(name)} ",
+        search_text=f" {spelled_out(name)} ",
     )
 
 
 def stand_in(key: str, name: str, university: University) -> Programme:
     """For a wish whose programme has lost all its rows."""
-    field, group = field_and_group("", identity.plain_name(identity.spelled_out(name)))
+    field, group = field_and_group("", plain_name(spelled_out(name)))
     return Programme(
         key, (key,), university, "", name, "university", field, group, "", (), False, (), (), GONE, True, ""
     )

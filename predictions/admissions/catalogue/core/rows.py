@@ -16,9 +16,9 @@ from predictions.admissions.catalogue.core.context import (
 )
 from predictions.admissions.catalogue.core.findings import Place, Problem, Reading
 from predictions.admissions.catalogue.core.layout import ScoreColumn, score_columns, sections
-from predictions.admissions.catalogue.core.places import words
+from predictions.admissions.catalogue.core.remarks import method_named, remarks_in
 from predictions.admissions.catalogue.core.score_cells import by_combination, scale_in, score_in
-from predictions.admissions.catalogue.core.scoring import method_named, remarks_in
+from predictions.admissions.catalogue.core.spelling import words
 from predictions.admissions.catalogue.core.subjects import TALENT, combinations_in, doubled_in
 from predictions.admissions.catalogue.core.types import Cutoff
 from students.messages import InputError, gettext_noop

@@ -2,96 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
-from predictions.admissions.catalogue.core.identity import is_police, plain_name, spelled_out
-from predictions.admissions.catalogue.core.places import words
-from predictions.admissions.catalogue.core.subjects import SUBJECT, TALENT, doubled_in, is_talent_combination
-from predictions.admissions.catalogue.core.types import METHOD_NAMES, TEST_SCALES, Cutoff
+from predictions.admissions.catalogue.core.identity import is_police
+from predictions.admissions.catalogue.core.remarks import Remarks, method_in, method_in_name, remarks_in
+from predictions.admissions.catalogue.core.spelling import plain_name, spelled_out
+from predictions.admissions.catalogue.core.subjects import is_talent_combination
+from predictions.admissions.catalogue.core.types import TEST_SCALES, Cutoff
 
 LOWEST_TOTAL = 10  # anything lower is one paper's mark, or an average
 OVERFLOW = 32  # converting between combinations has pushed 30-point cut-offs up to here
 POLICE_TEST_SINCE = 2022  # police schools count their own test for 60%, whether or not a listing says so
 
-_CERTIFICATE = r"(?:chung chi|cc\w*|ielts)"
-_METHODS = {
-    "composite": r"bca|bo cong an|bai thi ca\d|ket hop(?! tieu chi| (?:\w+ ){0,12}nang khieu)|khccta|ccnn\w*|ccqt|ccta"
-    rf"|nang luc (?:ta|tieng anh)|(?:diem|xet|xet tuyen|phuong thuc) tong hop|xet (?:\w+ ){{0,6}}{_CERTIFICATE}"
-    r"|phong van|composite|combined",
-    "tsa": r"tsa|dgtd|danh gia tu duy",
-    "hsa": r"hsa|(?:dgnl|danh gia nang luc) (?:cua )?(?:dhqg ?|dai hoc quoc gia )?(?:hn|ha noi)",
-    "vact": r"v ?act|apt|(?:dgnl|danh gia nang luc) (?:cua )?(?:dhqg ?|dai hoc quoc gia )?(?:tp ?)?(?:hcm|ho chi minh)",
-    "aptitude": r"dgnl|danh gia nang luc|aptitude",
-    "transcript": r"(?<!tieng anh )(?<!khong xet )hoc ba|ket qua hoc tap|kqht|transcript"
-    r"|xet (?:theo )?(?:dtb|diem tb|diem trung binh|diem lop 1\d|\d hoc k[iy])",
-    "other": r"hsg|hoc sinh gioi|tuyen thang|uu tien xet tuyen|xet tuyen tai nang|xttn|v ?sat|spt|thi tuyen"
-    r"|(?:^|diem |chi |xet )sat|thi rieng|(?:ky thi|bai thi) (?:rieng|doc lap)",
-}
-# "Học bạ: 27" gives another method's figure in passing.
-_METHOD_PATTERNS = {
-    method: re.compile(rf"\b(?:{pattern})\b(?! [1-9]\d{{1,2}}\b(?<! 1[012]))") for method, pattern in _METHODS.items()
-}
-_EXAM = re.compile(r"\b(?:thpt|thptqg|tnthpt|tot nghiep|diem thi|tn|exam)\b")
-# The ministry's codes, and the word that exports use.
-_SHORT_NAMES = {"100": "exam", "200": "transcript", "402": "aptitude", "405": "talent", "khac": "other"}
-_IN_A_NAME = re.compile(rf"\b(?:khccta|ket hop (?:\w+ ){{0,3}}{_CERTIFICATE}|hoc ba|dgnl|dgtd)\b")
 
-_TWICE = r"(?:(?:duoc |tinh |nhan )*(?:he so|hs) ?2|nhan (?:2|doi|hai)|x ?2)\b"
-_DOUBLED = re.compile(
-    rf"\b((?:{SUBJECT} (?:va |hoac )?){{1,3}})(?:{_TWICE}|la mon chinh)"
-    rf"|\b(?:mon chinh|nhan doi|he so 2) (?:la |mon )?({SUBJECT})\b"
-)
-_MULTIPLIED = re.compile(rf"\b(?:{_TWICE}|(?:nhan|he so) \d)")
-# Without accents, "tháng 10 năm 2025" looks like a scale.
-_SCALE = re.compile(r"\b(ve |sang |tu )?(?:thang diem|scale|thang(?! 1[012] nam| 1[12]\b)) ([1-9]\d{1,3})\b")
 _LANGUAGE_MAJOR = re.compile(r"^(?:ngon ngu|su pham tieng|tieng) (?!viet)\w")
-
-
-class Remarks(NamedTuple):
-    """What the words around a cut-off say about its scale."""
-
-    scale: int | None
-    doubled: str
-    multiplied: bool
-    talent: bool
-
-
-@lru_cache(maxsize=4096)
-def method_in(text: str) -> str:
-    """The method other than the exam that a note or a title speaks of, if any."""
-    folded = words(text)
-    named = [method for method, pattern in _METHOD_PATTERNS.items() if pattern.search(folded)]
-    return named[0] if named else ""
-
-
-def method_named(text: str) -> str:
-    """As `method_in`, for a heading or a cell that may also name the exam."""
-    folded = words(text)
-    if folded in METHOD_NAMES or folded in _SHORT_NAMES:
-        return _SHORT_NAMES.get(folded, folded)
-    return method_in(text) or ("talent" if TALENT.search(folded) else "exam" if _EXAM.search(folded) else "")
-
-
-@lru_cache(maxsize=32768)
-def remarks_in(text: str) -> Remarks:
-    folded = words(text)
-    scales = _scales_in(folded)
-    clauses = " ; ".join(map(words, re.split("[,;]", text)))  # in "Toán, Văn, Anh x2" only the last is doubled
-    phrases = " ".join(before or after for before, after in _DOUBLED.findall(clauses))
-    return Remarks(
-        scale=min(scales) if len(scales) == 1 else None,
-        doubled=doubled_in(phrases),
-        multiplied=len(scales) > 1 or bool(_MULTIPLIED.search(folded)),
-        talent=bool(TALENT.search(folded)),
-    )
-
-
-def _scales_in(folded: str) -> set[int]:
-    """In "thang 40, quy về thang 30" and "thang 30, quy đổi từ thang 40", only the 30 counts."""
-    found = _SCALE.findall(folded)
-    converted = {int(scale) for before, scale in found if before in ("ve ", "sang ")}
-    return converted or {int(scale) for before, scale in found if not before}
 
 
 def is_language_major(name: str) -> bool:
@@ -124,9 +47,8 @@ def _with_method(row: Cutoff) -> Cutoff:
 
 def _method(row: Cutoff) -> str:
     """A note on the row outranks a title that calls the whole table exam cut-offs."""
-    in_name = _IN_A_NAME.search(spelled_out(row.programme_name))
     stated = "" if row.method == "exam" else row.method
-    method = stated or method_in(row.note) or (method_in(row.programme_name) if in_name else "")
+    method = stated or method_in(row.note) or method_in_name(row.programme_name)
     score, scale = row.score or 0, row.scale or _remarks(row).scale
     if method == "aptitude" or (not method and scale in (150, 1200)):
         return "vact" if 300 < score <= 1200 else "hsa" if 40 < score <= 150 and scale != 100 else "other"

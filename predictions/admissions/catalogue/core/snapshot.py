@@ -7,10 +7,11 @@ from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from predictions.admissions.catalogue.core.identity import level_of, spelled_out, university_key
+from predictions.admissions.catalogue.core.identity import level_of
 from predictions.admissions.catalogue.core.linking import link
-from predictions.admissions.catalogue.core.places import regions, words
+from predictions.admissions.catalogue.core.places import regions
 from predictions.admissions.catalogue.core.programmes import programme_of, stand_in
+from predictions.admissions.catalogue.core.spelling import spelled_out, university_key, words
 from predictions.admissions.catalogue.core.types import MADE_UP, Band, Cutoff, Field, Programme, University
 
 FULL_LIST = 0.8  # a list with this share of an earlier year's programmes is taken to be complete

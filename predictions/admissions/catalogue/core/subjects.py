@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from predictions.admissions.catalogue.core.places import words
+from predictions.admissions.catalogue.core.spelling import words
 from predictions.scores.forest.combinations import all_combinations
 from students.curriculum import LANGUAGE_NAMES
 
