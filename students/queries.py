@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from students.models import Student
 
-MOST_IDS = 900  # within the number of values that any SQLite takes in one query
+MOST_IDS = 10_000  # SQLite takes 32,766 values in one query
 
 Item = TypeVar("Item")
 

@@ -25,6 +25,7 @@ from students.records.transcript import Transcript
 AT_RISK = 0.05  # the chance of not passing
 REVISE_BELOW_PERCENTILE = 25
 REVISE_SHORT_OF_TARGET = 1.0
+IN_MEMORY = 500  # students at a time
 
 
 class Aim(NamedTuple):
@@ -162,7 +163,7 @@ def classify_advisee(advisee: Advisee, with_wishes: bool = False) -> Classificat
 
 def classify(students: Iterable[Student]) -> Iterator[Classification]:
     """Students of one school, in their order, with a fixed number of queries for each batch of them."""
-    for batch in batches(students):
+    for batch in batches(students, IN_MEMORY):
         yield from _classify_batch(batch)
 
 

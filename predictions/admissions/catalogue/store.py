@@ -87,7 +87,7 @@ def bands_of(school_id: int | None) -> list[Band]:
 
 def add(school: School | None, cutoffs: Iterable[Cutoff], upload: Upload | None = None) -> None:
     with changing(school):
-        for batch in batches(cutoffs):
+        for batch in batches(cutoffs, 1000):  # so that few models are in memory at once
             StoredCutoff.objects.bulk_create(StoredCutoff(school=school, upload=upload, **_columns(r)) for r in batch)
 
 
