@@ -2,7 +2,7 @@ from django.utils import translation
 from hypothesis import given, strategies as st
 
 from students.charts import Axis, Chart, Series
-from students.templatetags import charts, ui
+from students.templatetags import charts
 
 
 @given(st.lists(st.integers(-(10**6), 10**6).map(lambda n: n / 100), min_size=1))
@@ -21,4 +21,4 @@ def test_a_chart_keeps_text_as_text_and_coordinates_unlocalised():
 
 
 def test_a_chance_is_rounded_and_never_certain():
-    assert [ui.chance(p) for p in (0, 0.05, 0.42, 0.95, 1)] == ["<5%", "5%", "40%", "95%", ">95%"]
+    assert [formats.chance(p) for p in (0, 0.05, 0.42, 0.95, 1)] == ["<5%", "5%", "40%", "95%", ">95%"]
