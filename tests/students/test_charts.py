@@ -1,6 +1,7 @@
 from django.utils import translation
 from hypothesis import given, strategies as st
 
+from students import formats
 from students.charts import Axis, Chart, Series
 from students.templatetags import charts
 
