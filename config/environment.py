@@ -53,6 +53,12 @@ class Environment:
         except ValueError as error:
             raise SystemExit(f"{name} must list addresses or networks, such as 10.0.0.5,172.16.0.0/12.") from error
 
+    def broker(self, name: str) -> str:
+        url = self.text(name)
+        if url and "://" not in url:
+            raise SystemExit(f"{name} must look like redis://:password@host:6379/0.")
+        return url
+
     def database(self, name: str) -> dict[str, Any]:
         url = self.text(name)
         if url and not url.startswith(("postgres://", "postgresql://", "sqlite://")):

@@ -69,7 +69,7 @@ WSGI_APPLICATION = "config.wsgi.application"
 
 # The network. With no public address, only this machine is served; with one, only HTTPS is.
 
-PUBLIC_URL = env.https_origin("SITU_PUBLIC_URL")
+PUBLIC_URL, PUBLIC_URL_AS_TYPED = env.https_origin("SITU_PUBLIC_URL"), env.text("SITU_PUBLIC_URL")
 TRUSTED_PROXIES = env.networks("SITU_TRUSTED_PROXIES", "127.0.0.0/8,::1")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 CSRF_COOKIE_HTTPONLY = True
@@ -110,7 +110,7 @@ BACKUPS_KEPT = env.count("SITU_BACKUPS_KEPT", 14)
 
 # Our tables are too narrow for numerical threads, which only spin and take cores from pages and other workers.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
-REDIS_URL = env.text("REDIS_URL")
+REDIS_URL = env.broker("REDIS_URL")
 JOB_LEASE_SECONDS = env.count("SITU_JOB_LEASE_SECONDS", 30)
 RETRAIN_JOB = "retrain"  # what the schedule and the operator queue; `students` cannot ask `predictions` for the name
 CELERY_BROKER_URL = REDIS_URL or "memory://"

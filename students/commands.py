@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, connection
 from django.utils import translation
@@ -34,6 +35,8 @@ class SituCommand(BaseCommand):
 
 
 def _explain(error: DatabaseError) -> str:
+    if getattr(error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+        return f"The database is damaged. Move situ.sqlite3* out of {settings.DATA_DIR}, then run `restore FILE`."
     if connection.connection and School._meta.db_table not in connection.introspection.table_names():
         return "The database is empty. Run the `migrate` command first."
     return f"The database refused the change, and nothing was stored: {error}"

@@ -252,6 +252,12 @@ def test_a_backup_goes_to_a_named_file_or_folder_but_never_over_another_kind_of_
             command("backup", tmp_path / target)
 
 
+def test_a_backup_to_a_folder_that_is_not_there_is_refused_and_not_saved_under_its_name(world, tmp_path):
+    with pytest.raises(CommandError, match="No backup could be written"):
+        command("backup", f"{tmp_path}/unplugged/")
+    assert not (tmp_path / "unplugged").exists()
+
+
 def test_an_opt_out_made_after_the_backup_outlives_the_restore(world):
     path = backup()
     signed_in(world.student_user).post(f"/students/{world.student.pk}/rights/", {"agreed": "no"})

@@ -33,3 +33,9 @@ def test_a_line_that_cannot_be_read_is_named_but_not_printed(tmp_path, content):
     with pytest.raises(SystemExit, match="Line 1 of") as refusal:
         reading(tmp_path, content)
     assert "secret" not in str(refusal.value)
+
+
+def test_a_redis_address_without_its_scheme_is_refused(tmp_path):
+    assert reading(tmp_path, b"TEST_REDIS=rediss://cache:6380/1").broker("TEST_REDIS") == "rediss://cache:6380/1"
+    with pytest.raises(SystemExit, match="must look like redis://"):
+        reading(tmp_path, b"TEST_REDIS=localhost:6379").broker("TEST_REDIS")

@@ -1,6 +1,10 @@
+import os
 import socket
+import subprocess
+import sys
 import webbrowser
 from contextlib import closing
+from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -52,3 +56,19 @@ def test_ctrl_c_during_any_command_leaves_no_traceback(monkeypatch):
     monkeypatch.setattr(cli, "execute_from_command_line", interrupted)
     with pytest.raises(SystemExit, match="130"):
         cli.main()
+
+
+@pytest.mark.parametrize(("typed", "is_told"), [("https://situ.example/", True), ("https://situ.example", False)])
+def test_a_final_slash_that_would_mislead_caddy_is_pointed_out(world, settings, typed, is_told):
+    settings.PUBLIC_URL, settings.PUBLIC_URL_AS_TYPED = "https://situ.example", typed
+    serve.Command(stderr=(said := StringIO()))._announce("http://127.0.0.1:8000")
+    assert (serve.FINAL_SLASH in said.getvalue()) == is_told
+
+
+def test_a_damaged_database_is_named_with_the_way_back(tmp_path):
+    (tmp_path / "situ.sqlite3").write_text("not a database" * 100)
+    own = {"SITU_DATA_DIR": str(tmp_path), "DATABASE_URL": "", "DJANGO_SETTINGS_MODULE": "config.settings"}
+    command = [sys.executable, "manage.py", "retrain", "--school", "A"]
+    done = subprocess.run(command, env=os.environ | own, capture_output=True, encoding="utf-8")
+    assert done.returncode == 1
+    assert "The database is damaged" in done.stderr and "restore FILE" in done.stderr

@@ -25,6 +25,8 @@ To let phones and other computers in, leave out --host and put an HTTPS proxy in
   2. Start Sĩ Tử again, and run: caddy run --config deploy/Caddyfile --envfile "{file}"
 docs/deployment.md has the details."""
 
+# Caddy reads the same setting, and takes the slash to mean that page alone.
+FINAL_SLASH = "Với Caddy, hãy xóa dấu / ở cuối SITU_PUBLIC_URL / For Caddy, remove the final / of SITU_PUBLIC_URL."
 USUAL_PORTS = range(8000, 8010)
 
 WAITRESS: dict[str, Any] = {
@@ -63,9 +65,11 @@ class Command(SituCommand):
     def _announce(self, local: str) -> str:
         address = settings.PUBLIC_URL or local
         links = [address + path for path in setup_paths()]
-        lines = [f"Sĩ Tử đang chạy tại / is running at {address}/  (Ctrl+C: dừng / stop)"]
+        lines = [f"Sĩ Tử đang chạy tại / is running at {address}  (Ctrl+C: dừng / stop)"]
         if settings.PUBLIC_URL:
             lines.append(f"Proxy HTTPS cần chuyển tới / The HTTPS proxy must forward to {local}/")
+        if settings.PUBLIC_URL_AS_TYPED.endswith("/"):
+            lines.append(FINAL_SLASH)
         lines += [f"Liên kết thiết lập, dùng một lần / One-time set-up link:\n  {link}" for link in links]
         self.stderr.write("\n".join(lines))
         return links[0] if links else f"{address}/"

@@ -1,3 +1,4 @@
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,10 +18,10 @@ class Command(SituCommand):
     help = "Write a backup, while the application runs or not, and print its path."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", nargs="?", type=Path, help="Default: a new file in the backups folder.")
+        parser.add_argument("file", nargs="?", help="Default: a new file in the backups folder.")
         parser.add_argument("--school", help="Only this school's records.")
 
-    def handle(self, file: Path | None, school: str | None, **options: Any) -> None:
+    def handle(self, file: str | None, school: str | None, **options: Any) -> None:
         schools = [find_school(school)] if school else list(School.objects.all())
         scope = schools[0].pk if school else None
         path = shelf.save_as(_target(file), scope) if file else shelf.keep(shelf.Reason.MANUAL, scope)
@@ -29,8 +30,9 @@ class Command(SituCommand):
             audit.record(saved, None, audit.Action.BACKUP, Message(gettext_noop("Made a backup")))
 
 
-def _target(file: Path) -> Path:
-    if file.is_dir():
+def _target(typed: str) -> Path:
+    file = Path(typed)
+    if file.is_dir() or typed.endswith(("/", os.sep)):  # a missing folder, such as an unplugged drive, is refused
         return file / f"situ-{timezone.localtime():%Y%m%d-%H%M%S}.zip"
     if file.exists() and not _may_replace(file):
         raise CommandError(f"{file} exists and is not a backup. Choose another name.")
