@@ -1,20 +1,19 @@
-"""Time every page and command at 500 and 5,000 students, then start-up: python -m benchmarks [--data FOLDER]"""
+"""Time every page and command at 500 and 5,000 students, then start-up and retraining.
 
-import argparse
-import subprocess
-import sys
+python -m benchmarks --data FOLDER [--seed N]
+"""
 
-from benchmarks.harness import ROOT
+from benchmarks import commands, harness, installations, pages, retraining, starting
 
-
-def run(name: str, *arguments: str) -> None:
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], cwd=ROOT, check=True)
-
-
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--data", help="a folder with the national table of cut-offs, to time that catalogue too")
-folder = parser.parse_args().data
-for students in ("500", "5000"):
-    for benchmark in ("pages", "commands"):
-        run(benchmark, "--students", students, *(["--data", folder] if folder else []))
-run("starting")
+options = installations.parser_for(__doc__).parse_args()
+sites = installations.asked_for(options)
+complete = bool(options.data) and set(installations.SIZES) <= set(options.students)
+harness.conclude(
+    [
+        harness.Target("Both sizes and both catalogues are timed", f"--seed {sites[0].seed}", complete),
+        *pages.measure(sites),
+        *commands.measure(sites),
+        *starting.measure(sites[0]),
+        *harness.apart(retraining.against_the_plain_forest, sites[0].seed),
+    ]
+)

@@ -1,87 +1,129 @@
-"""Every command against the start of `manage.py` itself: python -m benchmarks.commands [--students N] [--data FOLDER]
+"""Every command on a lived-in school, against a process that only starts Django and makes one query.
 
-With --data, `import_cutoffs` loads the national table and `chances` is timed on it too.
+python -m benchmarks.commands [--data FOLDER] [--keep FOLDER]
 """
 
-import argparse
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks import harness
-from benchmarks.pages import NATIONAL_TABLE
+from benchmarks import harness, installations
+from benchmarks.harness import Target
+from benchmarks.installations import NATIONAL, Installation
+from benchmarks.starting import serving
 
-SCHOOL = ("--school", "Benchmark")
-CHANCES = ("chances", "--exam-year", 2027, "--scores", "math=7.25,literature=6.5,physics=8,foreign_language=7")
-CUTOFFS = "Điểm chuẩn Trường Đại học Sông Mây năm 2026\nMã ngành,Tên ngành,Tổ hợp môn,Điểm chuẩn\n7380101,Luật,C00,24\n"
-# Counts the queries of one whole command, from outside it.
-COUNTING = """
-import atexit, sys
+SERVERS = ("serve", "demo")
+SCORES = "math=7.25,literature=6.5,physics=8,foreign_language=7"
+# Watches a whole process from inside, and reports when it ends or is told to.
+WATCHING = """
+import atexit, itertools, os, signal
 from django.db.backends.signals import connection_created
-from config.cli import main
-queries = []
+queries = itertools.count()
 def count(execute, *arguments):
-    queries.append(1)
+    next(queries)
     return execute(*arguments)
-connection_created.connect(lambda connection, **_: connection.execute_wrappers.append(count), weak=False)
-atexit.register(lambda: print(f"\\nqueries={len(queries)}"))
-main()
+def watch(connection, **_):
+    if count not in connection.execute_wrappers:
+        connection.execute_wrappers.append(count)
+def report():
+    print(f"\\nqueries={next(queries)}", open("/proc/self/status").read(), flush=True)
+connection_created.connect(watch)
+atexit.register(report)
+signal.signal(signal.SIGTERM, lambda *_: (report(), os._exit(0)))
 """
+MANAGE = WATCHING + "from config.cli import main; main()"
+BARE = WATCHING + "import django.db; django.setup(); django.db.connection.cursor().execute('SELECT 1')"
+
+Command = tuple[object, ...]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=500, help="in each of two cohorts")
-    parser.add_argument("--data", type=Path)
-    options = parser.parse_args()
-    harness.start_django()
-    bare = min(harness.python("-c", "import django; django.setup()") for _ in range(3))
-    print(f"\n{options.students} students; the start alone takes {bare.seconds:.2f} s and {bare.peak_mib:.0f} MiB")
-    print(f"{'command':20} {'s':>6} {'x start':>7} {'queries':>7} {'MiB':>5} {'x start':>7}")
-    for command in commands(options.students, options.data):
-        seconds, memory, output = harness.python("-c", COUNTING, *command)
-        queries = re.findall(r"queries=(\d+)", output)[-1]
-        time_ratio, memory_ratio = seconds / bare.seconds, memory / bare.peak_mib
-        print(f"{command[0]:20} {seconds:6.2f} {time_ratio:7.1f} {queries:>7} {memory:5.0f} {memory_ratio:7.1f}")
+class Cost(NamedTuple):
+    seconds: float
+    queries: int
+    peak_mib: float
+
+    @classmethod
+    def of(cls, seconds: float, output: str) -> "Cost":
+        queries, peak_kib = re.findall(r"queries=(\d+).*?VmHWM:\s+(\d+)", output, re.DOTALL)[-1]
+        return cls(seconds, int(queries), int(peak_kib) / 1024)
 
 
-def commands(students: int, data: Path | None) -> Iterator[tuple[object, ...]]:
-    from predictions.demo.admitted import sample_workbooks
-
-    folder = harness.scratch_folder()
-    files = list(grade_files(folder, students))
-    past, new = (written(folder / name, content) for name, content in sample_workbooks().items())
-    yield "read_sheet", files[0]
-    yield "import_sheets", *SCHOOL, *files
-    yield "retrain", *SCHOOL
-    yield "export_forecasts", *SCHOOL, "--exam-year", 2027
-    yield "import_cutoffs", written(folder / "cutoffs.csv", CUTOFFS.encode())
-    yield CHANCES
-    if data:
-        yield "import_cutoffs", *(data / name for name in NATIONAL_TABLE)
-        yield CHANCES
-    yield "forecast_enrolment", past, new, "--outcome", "Nhập học"
-    yield "add_operator", "operator"
-    yield "unlock", "operator"
-    yield "backup", folder / "backup.zip"
-    yield "restore", folder / "backup.zip"
+def measure(sites: Sequence[Installation]) -> list[Target]:
+    untimed = set[str]()
+    for site in sites:
+        untimed |= harness.apart(_time_commands, site, harness.copy_of(site.folder()), site == sites[0])
+    return [Target("Every command is timed", ", ".join(sorted(untimed)) or "none left out", not untimed)]
 
 
-def grade_files(folder: Path, students: int) -> Iterator[Path]:
-    from predictions.demo.invented import invent_cohort
-    from predictions.demo.school import MID_GRADE_12, SCHOOL_CAREER
-    from predictions.demo.workbooks import grade_workbook
+def _time_commands(site: Installation, folder: Path, with_demo: bool) -> set[str]:
+    """Gives the commands that were left out. The demo ignores the installation, so once is enough for it."""
+    harness.start_django(folder)
+    commands = [*_commands(site), *[("demo",)] * with_demo]
+    bare = sorted(_run(BARE) for _ in range(3))[1]
+    print(f"\n{site}\n{'command':20}{'s':>7}{'x bare':>8}{'queries':>9}{'x bare':>8}{'MiB':>7}{'x bare':>8}")
+    _print("(bare)", bare, bare)
+    for name, *arguments in commands:
+        _print(name, _serve(name) if name in SERVERS else _run(MANAGE, name, *arguments), bare)
+    return _own_commands() - {name for name, *_ in commands} - (set() if with_demo else {"demo"})
 
-    for year, periods in ((2026, SCHOOL_CAREER), (2027, SCHOOL_CAREER[: SCHOOL_CAREER.index(MID_GRADE_12) + 1])):
-        pupils = invent_cohort(year, students, seed=909)
-        for number, period in enumerate(periods):
-            yield written(folder / f"{year}-{number}.xlsx", grade_workbook(pupils, period))
+
+def _own_commands() -> set[str]:
+    from django.core.management import get_commands
+
+    return {name for name, app in get_commands().items() if (harness.ROOT / app.split(".")[0]).is_dir()}
 
 
-def written(path: Path, content: bytes) -> Path:
-    path.write_bytes(content)
-    return path
+def _run(script: str, *arguments: object) -> Cost:
+    run = harness.python("-c", script, *arguments)
+    return Cost.of(run.seconds, run.output)
+
+
+def _serve(name: object) -> Cost:
+    """Until its first page."""
+    with serving([sys.executable, "-c", MANAGE, str(name), "--no-browser", "--port"]) as server:
+        server.process.terminate()
+        return Cost.of(server.seconds, server.process.communicate()[0])
+
+
+def _print(name: object, cost: Cost, bare: Cost) -> None:
+    time, queries, memory = (ours / theirs for ours, theirs in zip(cost, bare, strict=True))
+    figures = f"{cost.seconds:7.2f}{time:8.1f}{cost.queries:9}{queries:8.0f}{cost.peak_mib:7.0f}{memory:8.1f}"
+    print(f"{name:20}{figures}", flush=True)
+
+
+def _commands(site: Installation) -> Iterator[Command]:
+    """The import adds a past cohort, so that `retrain` has something new to learn."""
+    from benchmarks.lived_in import NAME, YEAR
+
+    files, school, backup = _input_files(site), ("--school", NAME), harness.scratch_folder() / "backup.zip"
+    workbooks = sorted(files.glob("grades*"))
+    yield ("serve",)
+    yield "read_sheet", workbooks[0]
+    yield "export_forecasts", *school, "--exam-year", YEAR
+    yield "chances", "--exam-year", YEAR, "--scores", SCORES
+    yield "backup", backup
+    yield "restore", backup
+    yield "import_sheets", *school, *workbooks
+    yield "retrain", *school
+    yield "import_cutoffs", *(site.national_table if site.catalogue == NATIONAL else [files / "cutoffs.xlsx"])
+    yield "forecast_enrolment", files / "past.xlsx", files / "new.xlsx", "--outcome", "Nhập học", "--by", "Chương trình"
+    yield "add_operator", "another"
+    yield "unlock", "another"
+
+
+def _input_files(site: Installation) -> Path:
+    from benchmarks.lived_in import files_for_commands
+
+    folder = site.home / f"{site.students}-files"
+    if not folder.exists():
+        files = files_for_commands(site.students, site.seed)
+        folder.mkdir()
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
+    return folder
 
 
 if __name__ == "__main__":
-    main()
+    harness.conclude(measure(installations.asked_for(installations.parser_for(__doc__).parse_args())))

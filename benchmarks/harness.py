@@ -8,9 +8,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 # Linux starts a child's peak memory at its parent's, so a small process stands between the two.
@@ -22,6 +24,8 @@ print("", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
 sys.exit(status != 0)
 """
 
+Result = TypeVar("Result")
+
 
 class Run(NamedTuple):
     seconds: float
@@ -32,7 +36,20 @@ class Run(NamedTuple):
 class PageTime(NamedTuple):
     seconds: float
     ratio: float  # to a bare signed-in page, requested in turn with it
-    queries: int
+
+
+class Target(NamedTuple):
+    wanted: str
+    found: str
+    met: bool
+
+
+def conclude(targets: Iterable[Target]) -> NoReturn:
+    targets = list(targets)
+    print("\nTargets")
+    for target in targets:
+        print(f"  {'met' if target.met else 'MISSED':7}{target.wanted}: {target.found}")
+    sys.exit(not all(target.met for target in targets))
 
 
 def scratch_folder() -> Path:
@@ -41,14 +58,21 @@ def scratch_folder() -> Path:
     return Path(folder)
 
 
-def start_django() -> None:
-    """Set up Django in this process on a new installation, which `manage` shares. Import models after this."""
+def copy_of(installation: Path) -> Path:
+    return Path(shutil.copytree(installation, scratch_folder(), dirs_exist_ok=True))
+
+
+def settings_for(installation: Path) -> dict[str, str]:
+    return {"SITU_DATA_DIR": str(installation), "DATABASE_URL": "", "REDIS_URL": "", "SITU_BACKUP_DIR": ""}
+
+
+def start_django(installation: Path | None = None) -> None:
+    """Set up Django in this process, by default on a new installation, which `manage` shares. Then import models."""
     import django
     from django.conf import settings
     from django.core.management import call_command
 
-    os.environ.update(SITU_DATA_DIR=str(scratch_folder()), DJANGO_SETTINGS_MODULE="config.settings")
-    os.environ.update(DATABASE_URL="", REDIS_URL="")
+    os.environ.update(settings_for(installation or scratch_folder()), DJANGO_SETTINGS_MODULE="config.settings")
     django.setup()
     settings.ROOT_URLCONF = "benchmarks.bare_page"
     call_command("migrate", verbosity=0, skip_checks=True)
@@ -74,29 +98,27 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def apart(work: Callable[..., Result], *arguments: object) -> Result:
+    """In a process of its own, since Django can be set up only once in each."""
+    with ProcessPoolExecutor(1, get_context("spawn"), _work_in, (scratch_folder(),)) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def _work_in(folder: Path) -> None:
+    """Such a process runs no exit handlers, so its scratch folders go inside one that its parent removes."""
+    tempfile.tempdir = str(folder)
+
+
 def client_for(user: Any) -> Any:
     from django.test import Client
 
     client = Client(SERVER_NAME="localhost")
-    client.force_login(user, backend="students.accounts.backend.SchoolBackend")
+    if user:
+        client.force_login(user, backend="students.accounts.backend.SchoolBackend")
     return client
 
 
-def bare_page_seconds(user: Any, repeats: int = 101) -> float:
-    client = client_for(user)
-    return statistics.median(seconds(lambda: client.get("/bare/")) for _ in range(repeats))
-
-
-def time_page(user: Any, url: str, repeats: int = 15) -> PageTime:
-    from django.db import connection
-    from django.test.utils import CaptureQueriesContext
-
-    client = client_for(user)
-    if (status := client.get(url).status_code) != 200:
-        raise SystemExit(f"{url} answered {status}")
-    with CaptureQueriesContext(connection) as queries:
-        client.get(url)
-    count = len(queries)
-    pairs = [(seconds(lambda: client.get(url)), seconds(lambda: client.get("/bare/"))) for _ in range(repeats)]
-    page, bare = map(statistics.median, zip(*pairs, strict=True))
-    return PageTime(page, page / bare, count)
+def time_page(page: Callable[[], object], bare: Callable[[], object], repeats: int) -> PageTime:
+    pairs = [(seconds(page), seconds(bare)) for _ in range(repeats)]
+    taken, baseline = map(statistics.median, zip(*pairs, strict=True))
+    return PageTime(taken, taken / baseline)

@@ -1,6 +1,6 @@
 """How fast grade files are imported, and whether every mark reaches its own student.
 
-python -m benchmarks.importing [speed] [growth] [identity] [pages] [--data FOLDER]
+python -m benchmarks.importing [speed] [growth] [identity] [--data FOLDER]
 
 FOLDER holds one folder per school, each with workbooks and a `students.csv` that lists the same marks.
 """
@@ -8,7 +8,7 @@ FOLDER holds one folder per school, each with workbooks and a `students.csv` tha
 import argparse
 import csv
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -16,30 +16,13 @@ from random import Random
 from typing import Any
 
 from benchmarks import harness
-from predictions.demo.invented import Pupil, invent_cohort
-from students.tables.writing import excel_bytes
+from predictions.demo.invented import Period, invent_cohort
+from predictions.demo.workbooks import BORN, CLASS, CODE, NAME, grade_workbook
 
 STUDENTS = 5000
 YEAR = 2024
 TERMS = [(grade, period, 0) for grade in (10, 11, 12) for period in ("term1", "term2")]
-SUBJECTS = {
-    **{"math": "Toán", "physics": "Lý", "chemistry": "Hóa", "biology": "Sinh", "informatics": "Tin học"},
-    **{"literature": "Văn", "history": "Sử", "geography": "Địa", "foreign_language": "Ngoại ngữ", "civics": "GDCD"},
-}
-CODE, NAME, BORN, CLASS = "Mã học sinh", "Họ và tên", "Ngày sinh", "Lớp"
 ONLY_READING = "import sys, pandas\nfor f in sys.argv[1:]: pandas.read_excel(f, sheet_name=None, engine='openpyxl')"
-Term = tuple[int, str, int]
-
-
-def workbook(pupils: Sequence[Pupil], term: Term, columns: Sequence[str], by_class: bool = False) -> tuple[str, bytes]:
-    grade, period, _ = term
-    sheets = defaultdict(list)
-    for pupil in (pupil for pupil in pupils if term in pupil.marks):
-        room = f"{grade}{pupil.room}"
-        who = {CODE: pupil.code, NAME: pupil.full_name, BORN: f"{pupil.birth_date:%d/%m/%Y}", CLASS: room}
-        sheets[room if by_class else "Điểm"].append([*map(who.get, columns), *map(pupil.marks[term].get, SUBJECTS)])
-    name = f"khoi {grade} HK{period[-1]} {YEAR - 13 + grade}-{YEAR - 12 + grade}.xlsx"
-    return name, excel_bytes({title: ([*columns, *SUBJECTS.values()], rows) for title, rows in sheets.items()})
 
 
 def write_workbooks(size: int, columns: Sequence[str], by_class: bool = False) -> list[Path]:
@@ -51,15 +34,18 @@ def write_workbooks(size: int, columns: Sequence[str], by_class: bool = False) -
     return sorted(folder.iterdir())
 
 
-def _write(folder: Path, size: int, terms: list[Term], columns: Sequence[str], by_class: bool) -> None:
+def _write(folder: Path, size: int, terms: list[Period], columns: Sequence[str], by_class: bool) -> None:
     pupils = invent_cohort(YEAR, size)
     for term in terms:
-        name, content = workbook(pupils, term, columns, by_class)
-        (folder / name).write_bytes(content)
+        (folder / _name(term)).write_bytes(grade_workbook(pupils, term, columns, by_class))
+
+
+def _name(term: Period) -> str:
+    return f"khoi {term[0]} HK{term[1][-1]}.xlsx"
 
 
 def time_import(files: list[Path]) -> harness.Run:
-    installation = {"SITU_DATA_DIR": str(harness.scratch_folder()), "DATABASE_URL": "", "REDIS_URL": ""}
+    installation = harness.settings_for(harness.scratch_folder())
     harness.manage("migrate", **installation)
     return harness.manage("import_sheets", "--school", "Benchmark", *files, **installation)
 
@@ -114,35 +100,18 @@ def _untidy_cohort(seed: int, columns: Sequence[str]) -> tuple[list[tuple[str, b
             slip = rng.randrange(len(name))
             pupil.room = rng.choice(rooms) if rng.random() < 0.02 else renamed[pupil.room]
             pupil.full_name = name[:slip] + name[slip + 1 :] if rng.random() < 0.003 else name
-            owners[term, tuple(map(pupil.marks.get(term, {}).get, SUBJECTS))] = pupil.code
-        files.append(workbook(rng.sample(pupils, len(pupils)), term, columns))
+            owners[term, frozenset(pupil.marks.get(term, {}).items())] = pupil.code
+        files.append((_name(term), grade_workbook(rng.sample(pupils, len(pupils)), term, columns, by_class=False)))
     return rng.sample(files, len(files)), owners
 
 
 def _judge(school: Any, owners: dict[Any, str]) -> Counter[str]:
     pairs, rows = set(), list(school.marks.all())
     for marks in rows:
-        pairs.add((marks.student_id, owners[(marks.grade, marks.period, 0), tuple(map(marks.scores.get, SUBJECTS))]))
+        pairs.add((marks.student_id, owners[(marks.grade, marks.period, 0), frozenset(marks.scores.items())]))
     mixed, split = (sum(n > 1 for n in Counter(side).values()) for side in zip(*pairs, strict=True))
     held = school.held_rows.count()
     return Counter(rows=len(rows) + held, held=held, mixed=mixed, split=split)
-
-
-def pages() -> None:
-    from students.models import School
-
-    print(f"Pages at {STUDENTS} students (target: at most 10 times a bare page)")
-    school = School.objects.create(name="Pages")
-    user, files = _admin_of(school), write_workbooks(STUDENTS, [NAME], by_class=True)
-    _through_the_pages(user, files[:3])
-    draft, student = _through_the_pages(user, files[3:], commit=False), school.students.earliest("pk")
-    for url in [
-        *("/files/", f"/uploads/{draft}/", f"/files/{draft}/0/"),
-        *("/files/held/", f"/files/held/{school.held_rows.earliest('pk').pk}/"),
-        *(f"/students/{student.pk}/marks/identity/{other}" for other in ("", f"{student.pk + 1}/")),
-    ]:
-        time = harness.time_page(user, url)
-        print(f"  {url}: {1000 * time.seconds:.0f} ms, x{time.ratio:.1f}, {time.queries} queries")
 
 
 def real_marks(data: Path) -> None:
@@ -152,7 +121,8 @@ def real_marks(data: Path) -> None:
     for folder in sorted(path.parent for path in data.glob("*/students.csv")):
         files, expected = sorted(folder.glob("*.xlsx")), set(_listed_marks(folder / "students.csv"))
         harness.manage("import_sheets", "--school", f"{folder.name} by command", *files)
-        _through_the_pages(_admin_of(School.objects.create(name=f"{folder.name} by pages")), files)
+        by_pages = School.objects.create(name=f"{folder.name} by pages")
+        _through_the_pages(by_pages.users.create(username=folder.name, role="admin"), files)
         for school in School.objects.filter(name__startswith=f"{folder.name} by"):
             stored = set(_stored_marks(school))
             missing, extra = expected - stored, stored - expected
@@ -173,11 +143,7 @@ def _stored_marks(school: Any) -> Iterator[tuple[Any, ...]]:
         yield from ((*who, f"{subject}_{when}", mark) for subject, mark in marks.scores.items())
 
 
-def _admin_of(school: Any) -> Any:
-    return school.users.create(username=f"admin{school.pk}", role="admin")
-
-
-def _through_the_pages(user: Any, paths: list[Path], commit: bool = True) -> int:
+def _through_the_pages(user: Any, paths: list[Path]) -> None:
     from django.core.files.uploadedfile import SimpleUploadedFile
 
     from students.jobs import runner
@@ -186,14 +152,12 @@ def _through_the_pages(user: Any, paths: list[Path], commit: bool = True) -> int
     client.post("/uploads/new/marks/", {"files": [SimpleUploadedFile(p.name, p.read_bytes()) for p in paths]})
     runner.run(uploads.latest("pk").job_id)
     upload = uploads.latest("pk")
-    if commit:
-        client.post(f"/uploads/{upload.pk}/commit/", {"digest": upload.digest})
-        runner.run(uploads.latest("pk").job_id)
-    return upload.pk
+    client.post(f"/uploads/{upload.pk}/commit/", {"digest": upload.digest})
+    runner.run(uploads.latest("pk").job_id)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, growth, identity, pages)}
+    parts = {part.__name__: part for part in (speed, growth, identity)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", help="all, unless some are named or --data is given")
     parser.add_argument("--data", type=Path, metavar="FOLDER")

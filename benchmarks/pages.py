@@ -1,86 +1,129 @@
-"""Every page that links lead to, against a bare signed-in page: python -m benchmarks.pages [--data FOLDER]
+"""Every page and download of a lived-in school, against a bare signed-in page.
 
-With --data, the pages are timed again after importing the national table (diemchuan.json, dean_tuyensinh.json).
+python -m benchmarks.pages [--data FOLDER] [--only 'counseling:*' scores:why] [--keep FOLDER]
 """
 
-import argparse
-import tracemalloc
-from collections.abc import Callable
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from benchmarks import harness
-from benchmarks.crawling import crawl
+from benchmarks import harness, installations
+from benchmarks.harness import Target
+from benchmarks.installations import BUILT_IN, INVENTED, Installation
 
-TARGET = 10
-NATIONAL_TABLE = ("diemchuan.json", "dean_tuyensinh.json")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=500, help="in the current cohort")
-    parser.add_argument("--data", type=Path)
-    options = parser.parse_args()
-    harness.start_django()
-    people = invent_school(options.students)
-    print(f"\n{options.students} students, built-in catalogue")
-    time_pages(people)
-    time_reports(people[0], min(options.students, 500))
-    if options.data:
-        harness.manage("import_cutoffs", *(options.data / name for name in NATIONAL_TABLE))
-        print(f"\n{options.students} students, national catalogue")
-        time_pages(people)
-        time_reports(people[0], min(options.students, 500))
+PAGE_LIMIT, PAGE_AIM = 10, 5
+PDF_REPORTS, ALL_CHANCES = "reports:a batch of PDFs", "admissions:every chance"
+LIMITS_A_STUDENT = {PDF_REPORTS: 5, ALL_CHANCES: 1}
+ABOUT_PROGRAMMES = ("admissions:*", "catalogue:[!e]*", "catalogue:edit", "counseling:student")
 
 
-def invent_school(size: int) -> list[Any]:
-    from predictions.demo import story
-    from students.models import School
+class Cost(NamedTuple):
+    address: str
+    seconds: float
+    time_ratio: float
+    queries: int
+    bare_queries: int
+    peak_bytes: int
+    memory_ratio: float
+    items: int = 1
 
-    school = School.objects.create(name="Benchmark", is_demo=True)
-    story.fill_school(school, size, past_size=min(size, 1000))
-    return story.add_people(school)
-
-
-def time_pages(people: list[Any]) -> None:
-    found: dict[str, tuple[Any, ...]] = {}
-    for user in people:
-        client = harness.client_for(user)
-        bare_memory = peak_memory(client.get, "/bare/")
-        for page in crawl(client):
-            if not page.is_download:
-                time = harness.time_page(user, page.url)
-                row = (time.ratio, time.seconds, time.queries, peak_memory(client.get, page.url) / bare_memory)
-                found[page.view] = max(found.get(page.view, ()), (*row, user.role, page.url))
-    print(f"{'page':32} {'x bare':>6} {'ms':>6} {'queries':>7} {'x memory':>8}  slowest for")
-    for view, (ratio, seconds, queries, memory, role, url) in sorted(found.items(), key=lambda i: i[1], reverse=True):
-        print(f"{view:32} {ratio:6.1f} {seconds * 1000:6.1f} {queries:7} {memory:8.1f}  {role} {url[:60]}")
-    ratios = sorted(row[0] for row in found.values())
-    print(
-        f"{len(ratios)} pages: median {ratios[len(ratios) // 2]:.1f}x, worst {ratios[-1]:.1f}x (target {TARGET}x), "
-        f"{sum(ratio <= 5 for ratio in ratios)} within 5x"
-    )
+    def __str__(self) -> str:
+        time = f"{1000 * self.seconds:8.1f}{self.time_ratio:8.1f}"
+        queries = f"{self.queries:8}{self.queries / self.bare_queries:7.1f}"
+        return f"{time}{queries}{self.peak_bytes / 1024:9.0f}{self.memory_ratio:8.1f}"
 
 
-def time_reports(admin: Any, count: int) -> None:
-    from predictions.counseling.reports.batches import in_class_order
-    from predictions.counseling.reports.student_report import student_reports
-
-    school = admin.school
-    current = school.students.filter(exam_year=school.students.latest("exam_year").exam_year)
-    taken = harness.seconds(lambda: student_reports(school, in_class_order(current)[:count]))
-    ratio = taken / count / harness.bare_page_seconds(admin)
-    print(f"{count} PDF reports: {taken:.1f} s, {ratio:.1f} bare pages each (target 5)")
+@dataclass
+class Timings:
+    pages: dict[str, Cost] = field(default_factory=dict)
+    files: dict[str, Cost] = field(default_factory=dict)
+    untimed: list[str] = field(default_factory=list)
+    addresses: int = 0
 
 
-def peak_memory(get: Callable[[str], object], url: str) -> int:
-    get(url)
-    tracemalloc.start()
-    get(url)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return peak
+Results = dict[Installation, Timings]
+
+
+def measure(sites: Sequence[Installation], only: Sequence[str] = ()) -> list[Target]:
+    """Unless `only` names some views, those about programmes are also timed on 8,000 invented ones."""
+    results = {site: _timed(site, only or ["*"]) for site in sites}
+    if not only:
+        invented = sites[0]._replace(catalogue=INVENTED)
+        results[invented] = _timed(invented, ABOUT_PROGRAMMES)
+    return list(targets(results))
+
+
+def _timed(site: Installation, only: Sequence[str]) -> Timings:
+    timings = harness.apart(_time_views, harness.copy_of(site.folder()), only)
+    if not (timings.pages or timings.files or timings.untimed):
+        raise SystemExit(f"No view is called {' or '.join(only)}.")
+    _print(site, timings)
+    return timings
+
+
+def _time_views(folder: Path, only: Sequence[str]) -> Timings:
+    harness.start_django(folder)
+    from benchmarks.timing import time_views
+
+    return time_views(only)
+
+
+def _print(site: Installation, timings: Timings) -> None:
+    columns = f"{'ms':>8}{'x bare':>8}{'queries':>8}{'x bare':>7}{'KiB':>9}{'x bare':>8}"
+    if ratios := [cost.time_ratio for cost in timings.pages.values()]:
+        print(f"\n{site}\n{'page':28}{columns}  slowest address")
+        for view, cost in sorted(timings.pages.items(), key=lambda pair: -pair[1].time_ratio):
+            print(f"{view:28}{cost}  {cost.address[:70]}")
+        print(
+            f"{len(ratios)} pages at {timings.addresses} addresses: median {statistics.median(ratios):.1f}x, "
+            f"worst {max(ratios):.1f}x, {sum(ratio <= PAGE_AIM for ratio in ratios)} within {PAGE_AIM}x"
+        )
+    if timings.files:
+        print(f"\n{site}\n{'download or batch':28}{columns}{'items':>7}  x bare an item")
+        for view, cost in timings.files.items():
+            print(f"{view:28}{cost}{cost.items:7}{cost.time_ratio / cost.items:8.2f}", flush=True)
+
+
+def targets(results: Results) -> Iterator[Target]:
+    untimed = sorted({view for timings in results.values() for view in timings.untimed})
+    yield Target("Every view that answers GET is timed", ", ".join(untimed) or "none left out", not untimed)
+    worst: dict[str, float] = {}
+    for view, cost in (pair for timings in results.values() for pair in timings.pages.items()):
+        worst[view] = max(worst.get(view, 0), cost.time_ratio)
+    if worst:
+        yield _speed(worst)
+        grown = list(_growing(results))
+        yield Target("No page's queries grow with the data", "; ".join(grown) or "none does", not grown)
+    for name, limit in LIMITS_A_STUDENT.items():
+        if costs := [timings.files[name] for timings in results.values() if name in timings.files]:
+            each = max(cost.time_ratio / cost.items for cost in costs)
+            yield Target(f"{name.split(':')[1]}, bare pages a student (at most {limit})", f"{each:.2f}", each <= limit)
+
+
+def _speed(worst: dict[str, float]) -> Target:
+    ranked = sorted(worst, key=lambda view: -worst[view])
+    over = [view for view in ranked if worst[view] > PAGE_LIMIT]
+    named = ", ".join(f"{view} {worst[view]:.1f}x" for view in over or ranked[:1])
+    within = f"{sum(ratio <= PAGE_AIM for ratio in worst.values())} of {len(worst)} within {PAGE_AIM}x"
+    return Target(f"No page takes over {PAGE_LIMIT} bare pages", f"{named}; {within}", not over)
+
+
+def _growing(results: Results) -> Iterator[str]:
+    """Compares the installations that differ only in size, or only in having a larger catalogue."""
+    for (small, before), (large, after) in combinations(results.items(), 2):
+        if small.catalogue == large.catalogue or (small.students == large.students and small.catalogue == BUILT_IN):
+            for view, cost in after.pages.items():
+                if view in before.pages and cost.queries > (fewer := before.pages[view].queries):
+                    yield f"{view} {fewer} to {cost.queries} at {large}"
 
 
 if __name__ == "__main__":
-    main()
+    parser = installations.parser_for(__doc__)
+    parser.add_argument("--only", nargs="+", default=(), metavar="VIEW", help="names of views; * matches anything")
+    options = parser.parse_args()
+    from benchmarks import pages  # under its own name, by which the other processes know its classes
+
+    harness.conclude(pages.measure(installations.asked_for(options), options.only))

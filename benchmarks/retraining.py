@@ -1,6 +1,6 @@
-"""The whole `retrain` command against the plain forest, and the forecast pages, on an invented school.
+"""The whole `retrain` command against the plain forest, on 6,000 past and 1,000 current invented students.
 
-python -m benchmarks.retraining [--large]
+python -m benchmarks.retraining [--large] [--seed N]
 """
 
 import argparse
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import harness
+from benchmarks.harness import Target
 from predictions.demo.invented import Pupil, invent_cohort
 from students import curriculum
 
@@ -20,27 +21,34 @@ TERMS = [(grade, term, 0) for grade in curriculum.GRADES for term in ("term1", "
 EXAM = (12, "exam", 0)
 
 
-def main(large: bool) -> None:
-    harness.start_django()
-    cohorts = [_invent(year, size) for year, size in (PAST | {YEAR: CURRENT}).items()]
-    school = _store("Usual", cohorts, copies=1)
+def against_the_plain_forest(seed: int) -> list[Target]:
+    school, cohorts = _usual_school(seed)
     ours = harness.manage("retrain", "--school", school)
-    print(f"retrain, 6,000 past and 1,000 current students: {ours.seconds:.1f} s, {ours.peak_mib:.0f} MiB")
-    if large:
-        tenfold = harness.manage("retrain", "--school", _store("Tenfold", cohorts, copies=10))
-        ratio = tenfold.seconds / ours.seconds
-        print(f"ten times as many: {tenfold.seconds:.1f} s, {ratio:.1f} times as long (target: at most 10)")
-        print(f"  peak memory {tenfold.peak_mib:.0f} MiB (target: under 2048)")
-        return
     plain = harness.python("-m", "benchmarks.plain_forest", _write_table(cohorts), YEAR)
-    print(f"plain forest: {plain.seconds:.1f} s, {plain.seconds / ours.seconds:.1f} times as long (target: 3 or more)")
-    print(f"retrain with the past unchanged: {harness.manage('retrain', '--school', school).seconds:.1f} s")
-    _time_pages(school)
+    ratio = plain.seconds / ours.seconds
+    found = f"{ours.seconds:.1f} s against {plain.seconds:.1f} s, {ratio:.1f}x"
+    return [Target("Retraining is at least 3 times as fast as the plain forest (aim: 5)", found, ratio >= 3)]
 
 
-def _invent(year: int, size: int) -> list[Pupil]:
+def tenfold(seed: int) -> list[Target]:
+    school, cohorts = _usual_school(seed)
+    usual, large = (harness.manage("retrain", "--school", s) for s in (school, _store("Tenfold", cohorts, copies=10)))
+    ratio = large.seconds / usual.seconds
+    return [
+        Target("Ten times the students take at most ten times as long", f"{ratio:.1f}x", ratio <= 10),
+        Target("And under 2 GiB", f"{large.peak_mib:.0f} MiB", large.peak_mib < 2048),
+    ]
+
+
+def _usual_school(seed: int) -> tuple[Any, list[list[Pupil]]]:
+    harness.start_django()
+    cohorts = [_invent(year, size, seed) for year, size in (PAST | {YEAR: CURRENT}).items()]
+    return _store("Usual", cohorts, copies=1), cohorts
+
+
+def _invent(year: int, size: int, seed: int) -> list[Pupil]:
     """Just what the plain forest reads: nine subjects and six terms, with no gaps."""
-    whole = [pupil for pupil in invent_cohort(year, size + size // 10) if TERMS[0] in pupil.marks][:size]
+    whole = [pupil for pupil in invent_cohort(year, size + size // 10, seed) if TERMS[0] in pupil.marks][:size]
     return [
         replace(p, marks={key: {s: m for s, m in p.marks[key].items() if s in PAPERS} for key in (*TERMS, EXAM)})
         for p in whole
@@ -68,19 +76,9 @@ def _write_table(cohorts: list[list[Pupil]]) -> Path:
     return path
 
 
-def _time_pages(school: Any) -> None:
-    from django.urls import reverse
-
-    admin = school.users.create(username="admin", role="admin")
-    student = school.students.filter(exam_year=YEAR).first()
-    urls = [reverse(f"scores:{name}") for name in ("model", "quick", "national")]
-    tabs = ("scores:why", "scores:target", "scores:what_if")
-    for url in urls + [reverse(name, args=[student.pk]) for name in tabs]:
-        page = harness.time_page(admin, url)
-        print(f"{url}: {page.ratio:.1f} times a bare page (target: at most 10), {page.queries} queries")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--large", action="store_true", help="compare with ten times the size instead")
-    main(parser.parse_args().large)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    harness.conclude((tenfold if options.large else against_the_plain_forest)(options.seed))

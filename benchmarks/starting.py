@@ -14,50 +14,78 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
+from pathlib import Path
 from shutil import which
+from typing import NamedTuple
 
-from benchmarks import harness
-from benchmarks.pages import invent_school
+from benchmarks import harness, installations
+from benchmarks.harness import Target
+from benchmarks.installations import Installation
 
 ROUNDS = 7
+START_LIMIT, VISIT_LIMIT_KB = 4, 250
+START = [sys.executable, "start.py", "--no-browser", "--port"]
 
 
-def main() -> None:
-    harness.start_django()
-    student = next(user for user in invent_school(400) if user.student_id)
-    bare_project = harness.scratch_folder()
-    harness.python("-m", "django", "startproject", "bare", bare_project, DJANGO_SETTINGS_MODULE="")
-    ours = [sys.executable, "start.py", "--no-browser", "--port"]
-    bare = [sys.executable, str(bare_project / "manage.py"), "runserver", "--noreload"]
-    with serving(ours, "/login/") as (port, _):
-        size = first_visit_bytes(port, harness.client_for(student).cookies["sessionid"].value)
-    pairs = [(seconds_to_serve(ours, "/login/"), seconds_to_serve(bare, "/")) for _ in range(ROUNDS)]
-    start, baseline = map(statistics.median, zip(*pairs, strict=True))
-    print(f"First page after {start:.2f} s; bare Django {baseline:.2f} s: {start / baseline:.1f}x (target 4x)")
-    print(f"A student's first visit, from signing in to the forecast: {size / 1000:.0f} KB (target 250 KB)")
+class Server(NamedTuple):
+    process: subprocess.Popen[str]
+    port: int
+    seconds: float  # until its first page
+
+
+def measure(site: Installation) -> list[Target]:
+    return harness.apart(_measure, harness.copy_of(site.folder()))
+
+
+def _measure(folder: Path) -> list[Target]:
+    harness.start_django(folder)
+    from students.models import User
+
+    session = harness.client_for(User.objects.get(username="keen")).cookies["sessionid"].value
+    with serving(START) as server:
+        size = first_visit_bytes(server.port, session) / 1000
+        # Its compiled parts are mapped into any process that has imported it.
+        loaded = "/sklearn/" in Path(f"/proc/{server.process.pid}/maps").read_text()
+    return [
+        Target(f"A student's first visit is under {VISIT_LIMIT_KB} KB", f"{size:.0f} KB", size < VISIT_LIMIT_KB),
+        Target("scikit-learn waits for its first use", f"{'' if loaded else 'not '}loaded by that visit", not loaded),
+        _second_start(),
+    ]
+
+
+def _second_start() -> Target:
+    project = harness.scratch_folder()
+    harness.python("-m", "django", "startproject", "bare", project, DJANGO_SETTINGS_MODULE="")
+    bare = [sys.executable, str(project / "manage.py"), "runserver", "--noreload"]
+    pairs = [(seconds_to_serve(START, "/login/"), seconds_to_serve(bare, "/")) for _ in range(ROUNDS)]
+    ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+    found = f"{ours:.2f} s against {theirs:.2f} s, {ours / theirs:.1f}x"
+    return Target(f"A second start takes at most {START_LIMIT} bare ones", found, ours <= START_LIMIT * theirs)
 
 
 @contextmanager
-def serving(command: list[str], path: str) -> Iterator[tuple[int, float]]:
-    """The server's port, and how long its first page took."""
+def serving(command: list[str], path: str = "/login/") -> Iterator[Server]:
+    """The command takes a port as its last argument."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     env = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
-    start, quiet = time.perf_counter(), subprocess.DEVNULL
-    with subprocess.Popen([*command, str(port)], cwd=harness.ROOT, env=env, stdout=quiet, stderr=quiet) as server:
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [*command, str(port)], cwd=harness.ROOT, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
         try:
             while not answers(port, path):
-                if server.poll() is not None or time.perf_counter() - start > 600:
+                if process.poll() is not None or time.perf_counter() - start > 600:
                     raise SystemExit(f"{' '.join(command)} did not serve.")
                 time.sleep(0.01)
-            yield port, time.perf_counter() - start
+            yield Server(process, port, time.perf_counter() - start)
         finally:
-            server.kill()
+            process.kill()
 
 
 def seconds_to_serve(command: list[str], path: str) -> float:
-    with serving(command, path) as (_, seconds):
-        return seconds
+    with serving(command, path) as server:
+        return server.seconds
 
 
 def answers(port: int, path: str) -> bool:
@@ -83,4 +111,4 @@ def first_visit_bytes(port: int, session: str) -> int:
 
 
 if __name__ == "__main__":
-    main()
+    harness.conclude(measure(installations.asked_for(installations.parser_for(__doc__).parse_args())[0]))

@@ -24,25 +24,25 @@ FEEDERS = ("Sao Mai", "Sao Hôm", "Bắc Đẩu", "Ngân Hà", "Thần Nông")
 PAST_YEARS = 4
 
 
-def add_sample(school: School, size: int = 600) -> None:
+def add_sample(school: School, size: int = 600, seed: int = 0) -> None:
     """Store the lists, and forecast in this process."""
-    flow.import_now(school, stored.UPLOAD, [File(*file) for file in sample_workbooks(size).items()], {})
+    flow.import_now(school, stored.UPLOAD, [File(*file) for file in sample_workbooks(size, seed).items()], {})
     runner.run_here(school, stored.JOB)
 
 
-def sample_workbooks(size: int = 600) -> dict[str, bytes]:
+def sample_workbooks(size: int = 600, seed: int = 0) -> dict[str, bytes]:
     now = date.today().year
-    past = {str(year): (HEADERS, invent_list(year, size)) for year in range(now - PAST_YEARS, now)}
-    new = {str(now): (HEADERS[:-2], [row[:-2] for row in invent_list(now, size)])}
+    past = {str(year): (HEADERS, invent_list(year, size, seed)) for year in range(now - PAST_YEARS, now)}
+    new = {str(now): (HEADERS[:-2], [row[:-2] for row in invent_list(now, size, seed)])}
     return {
         "Trúng tuyển các năm trước (minh họa).xlsx": excel_bytes(past),
         "Trúng tuyển năm nay (minh họa).xlsx": excel_bytes(new),
     }
 
 
-def invent_list(year: int, size: int) -> list[list[Any]]:
+def invent_list(year: int, size: int, seed: int = 0) -> list[list[Any]]:
     """Rows under `HEADERS`."""
-    rng = Random(year)
+    rng = Random(year + 10_000 * seed)
     mood = rng.gauss(0, 0.15)
     return [_invent_candidate(rng, year, number, mood) for number in range(1, round(size * rng.uniform(0.9, 1.1)))]
 

@@ -5,6 +5,7 @@ Marks and exam scores are noisy views of these, tuned to look like real transcri
 """
 
 import csv
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache
@@ -41,17 +42,26 @@ SUBJECTS = {
 }
 GRADE_LIFT = {10: 0.0, 11: 0.2, 12: 0.65}  # marks grow more generous toward graduation
 CORE = ("math", "literature", "foreign_language", "history", "defence")
-SCIENCE_STREAMS = (
-    ("physics", "chemistry", "biology", "informatics"),
-    ("physics", "chemistry", "geography", "technology"),
-)
-SOCIAL_STREAMS = (
-    ("geography", "economics_law", "physics", "informatics"),
-    ("geography", "economics_law", "biology", "technology"),
-)
-CLASS_SIZE = 40
 
 Period = tuple[int, str, int]  # grade, period, sitting
+
+
+@dataclass(frozen=True)
+class Classes:
+    """How a school divides a cohort. Half of its classes take the science streams in turn, and half the social ones."""
+
+    size: int = 40
+    science: Sequence[Sequence[str]] = (
+        ("physics", "chemistry", "biology", "informatics"),
+        ("physics", "chemistry", "geography", "technology"),
+    )
+    social: Sequence[Sequence[str]] = (
+        ("geography", "economics_law", "physics", "informatics"),
+        ("geography", "economics_law", "biology", "technology"),
+    )
+
+
+USUAL_CLASSES = Classes()
 
 
 @dataclass
@@ -65,25 +75,28 @@ class Pupil:
     marks: dict[Period, dict[str, float]] = field(default_factory=dict)
 
 
-def invent_cohort(exam_year: int, size: int, seed: int = 0) -> list[Pupil]:
+def invent_cohort(exam_year: int, size: int, seed: int = 0, classes: Classes = USUAL_CLASSES) -> list[Pupil]:
     """Whole school careers: six terms, two mock exams and the exam. Callers drop what has not happened yet."""
     rng = Random(f"{exam_year}/{seed}")
     drift = {subject: rng.gauss(0, 0.15) for subject in SUBJECTS}
     leanings = sorted((rng.gauss(0, 1) for _ in range(size)), key=lambda leaning: rng.gauss(0, 0.8) - leaning)
-    return [_invent_pupil(rng, exam_year, n, size, leaning, drift) for n, leaning in enumerate(leanings)]
+    return [_invent_pupil(rng, exam_year, n, size, leaning, drift, classes) for n, leaning in enumerate(leanings)]
 
 
 def latest_national_year() -> int:
     return max(year for year, _ in _national_quantiles())
 
 
-def _invent_pupil(rng: Random, year: int, number: int, size: int, leaning: float, drift: dict[str, float]) -> Pupil:
-    room = number // CLASS_SIZE
+def _invent_pupil(
+    rng: Random, year: int, number: int, size: int, leaning: float, drift: dict[str, float], classes: Classes
+) -> Pupil:
+    room = number // classes.size
     name = [rng.choice(FAMILY_NAMES), *rng.sample(MIDDLE_NAMES, rng.choice((1, 1, 2))), rng.choice(GIVEN_NAMES)]
     born = date(year - 18, 1, 1) + timedelta(days=rng.randrange(365))
     pupil = Pupil(f"00{year % 100:02}{number + 1:06}", " ".join(name), born, year, f"A{room + 1}")
-    in_science_class = room * CLASS_SIZE < size * 0.5
-    studied = _studied(year, (SCIENCE_STREAMS if in_science_class else SOCIAL_STREAMS)[room % 2])
+    in_science_class = room * classes.size < size * 0.5
+    streams = classes.science if in_science_class else classes.social
+    studied = _studied(year, streams[room % len(streams)])
     general, trend = rng.gauss(0, 1), rng.gauss(0, 0.22)
     ability = {subject: _ability(rng, subject, general, leaning) for subject in studied}
     first_grade = 11 if rng.random() < 0.03 else 10  # transfers arrive without their earlier marks
@@ -101,7 +114,7 @@ def _invent_pupil(rng: Random, year: int, number: int, size: int, leaning: float
     return pupil
 
 
-def _studied(year: int, stream: tuple[str, ...]) -> tuple[str, ...]:
+def _studied(year: int, stream: Sequence[str]) -> tuple[str, ...]:
     return (*CORE, *stream) if year >= curriculum.NEW_EXAM_YEAR else curriculum.transcript_subjects(year)
 
 

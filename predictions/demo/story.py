@@ -77,7 +77,10 @@ def add_people(school: School) -> list[User]:
     return list(people.values())
 
 
-def _suggested(school: School, students: Sequence[Student], rng: Random) -> dict[Student, dict[str, list[Programme]]]:
+def suggested(
+    school: School, students: Sequence[Student], rng: Random, each: int = 2
+) -> dict[Student, dict[str, list[Programme]]]:
+    """Give the students interests, and find `each` programmes in every band for them."""
     year, outlooks = students[0].exam_year, outlooks_for(students)
     catalogue, rules = catalogue_for(school.pk, year), rules_for(school.pk, year)
     found = {}
@@ -85,13 +88,13 @@ def _suggested(school: School, students: Sequence[Student], rng: Random) -> dict
         answers = {question: rng.randrange(3) for question in QUESTIONS}
         Profile.objects.create(school=school, student=student, answers=answers)
         assessment = assessment_of(candidate_of(student, outlooks.get(student.pk)), catalogue, rules)
-        bands = Suggester(assessment, Preferences(answers)).suggest(2) if assessment else {}
+        bands = Suggester(assessment, Preferences(answers)).suggest(each) if assessment else {}
         found[student] = {band: [s.chance.programme for s in suggestions] for band, suggestions in bands.items()}
     return found
 
 
 def _add_wishes(school: School, students: Sequence[Student], rng: Random) -> None:
-    for student, bands in _suggested(school, students, rng).items():
+    for student, bands in suggested(school, students, rng).items():
         wanted = ("reach",) if rng.random() < 0.08 else ("reach", "match", "safe")
         programmes = [programme for band in wanted for programme in bands.get(band, [])]
         Wish.objects.bulk_create(
@@ -101,7 +104,7 @@ def _add_wishes(school: School, students: Sequence[Student], rng: Random) -> Non
 
 def _add_outcomes(school: School, students: Sequence[Student], rng: Random) -> None:
     elsewhere = (Outcome.Status.COLLEGE, Outcome.Status.COLLEGE, Outcome.Status.VOCATIONAL, Outcome.Status.WORK)
-    for student, bands in _suggested(school, students, rng).items():
+    for student, bands in suggested(school, students, rng).items():
         if (open_to_them := bands.get("match", []) + bands.get("safe", [])) and rng.random() < 0.9:
             went = {"status": Outcome.Status.ENROLLED, **Outcome.to(rng.choice(open_to_them))}
         else:

@@ -1,7 +1,7 @@
 """Invented students' marks as a school's software would export them: a sheet per class, under a title."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
 from predictions.demo.invented import Period, Pupil
 from students.names import sort_key
@@ -24,26 +24,47 @@ HEADERS = {
     "industrial_technology": "CNCN",
     "agricultural_technology": "CNNN",
 }
+CODE, NAME, BORN, CLASS = "Mã học sinh", "Họ và tên", "Ngày sinh", "Lớp"
 
 
-def grade_workbook(pupils: Sequence[Pupil], period: Period) -> bytes:
+def grade_workbook(
+    pupils: Sequence[Pupil], period: Period, columns: Sequence[str] = (CODE, NAME, BORN), by_class: bool = True
+) -> bytes:
+    """`columns` say who a row is about. Unless `by_class`, one sheet lists everyone in the order given."""
     workbook, grade = new_workbook(), period[0]
-    for room, members in groupby((p for p in pupils if period in p.marks), key=lambda pupil: pupil.room):
-        table = _table(sorted(members, key=lambda pupil: sort_key(pupil.full_name)), period)
-        sheet = add_sheet(workbook, f"{grade}{room}", table)
-        heading = [[_title(pupils[0].exam_year, period)], [f"Khối {grade} - Lớp {grade}{room}"], ["(Số liệu giả lập)"]]
-        for row in (*heading, *table):
+    present = [pupil for pupil in pupils if period in pupil.marks]
+    for name, members in (_classes(present, grade) if by_class else {"Điểm": present}).items():
+        table = _table(members, period, columns)
+        sheet = add_sheet(workbook, name, table)
+        whose = f"Khối {grade} - Lớp {name}" if by_class else f"Khối {grade}"
+        for row in ([_title(pupils[0].exam_year, period)], [whose], ["(Số liệu giả lập)"], *table):
             sheet.append(row)
     return saved(workbook)
 
 
-def _table(pupils: list[Pupil], period: Period) -> list[list[object]]:
+def _classes(pupils: list[Pupil], grade: int) -> dict[str, list[Pupil]]:
+    classes = defaultdict(list)
+    for pupil in pupils:
+        classes[f"{grade}{pupil.room}"].append(pupil)
+    return {name: sorted(members, key=lambda pupil: sort_key(pupil.full_name)) for name, members in classes.items()}
+
+
+def _table(pupils: list[Pupil], period: Period, columns: Sequence[str]) -> list[list[object]]:
     subjects = [subject for subject in HEADERS if any(subject in pupil.marks[period] for pupil in pupils)]
     rows: list[list[object]] = [
-        [number, pupil.code, pupil.full_name, f"{pupil.birth_date:%d/%m/%Y}", *map(pupil.marks[period].get, subjects)]
+        [number, *map(_who(pupil, period[0]).get, columns), *map(pupil.marks[period].get, subjects)]
         for number, pupil in enumerate(pupils, 1)
     ]
-    return [["STT", "Mã học sinh", "Họ và tên", "Ngày sinh", *map(HEADERS.get, subjects)], *rows]
+    return [["STT", *columns, *map(HEADERS.get, subjects)], *rows]
+
+
+def _who(pupil: Pupil, grade: int) -> dict[str, str]:
+    return {
+        CODE: pupil.code,
+        NAME: pupil.full_name,
+        BORN: f"{pupil.birth_date:%d/%m/%Y}",
+        CLASS: f"{grade}{pupil.room}",
+    }
 
 
 def _title(exam_year: int, period: Period) -> str:

@@ -1,9 +1,9 @@
 """Follow every link in a small invented school, and look at each page on a phone."""
 
-from benchmarks.crawling import crawl
 from predictions.demo import story
 from students.models import Role, School
 from tests.browser.conftest import PHONE, assert_usable
+from tests.browser.crawling import crawl
 from tests.conftest import signed_in
 
 

@@ -1,0 +1,195 @@
+"""Who asks for which addresses of each view, in the lived-in school. Import it after `start_django`."""
+
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.urls import URLPattern, URLResolver, get_resolver, reverse
+from django.utils import timezone
+
+from benchmarks import harness
+from benchmarks.lived_in import NAME, WISHES, YEAR
+from predictions.admissions.catalogue.apps import FETCH
+from predictions.admissions.catalogue.store import whole_catalogue
+from predictions.counseling.reports.models import Batch
+from predictions.counseling.selection import SORTS, STATES
+from students.access import is_public, roles_of
+from students.accounts import second_factor
+from students.accounts.setup import setup_path
+from students.jobs.models import Job
+from students.models import Role, School, User
+from students.operations.backups import shelf
+from students.sheets.blanks import BLANKS
+from students.uploads.importers import kinds
+
+VISITOR, HALFWAY = "signed out", "awaiting a code"
+READERS = (Role.COUNSELOR, Role.ADMIN, Role.TEACHER, Role.ADMISSIONS, Role.OPERATOR, Role.STUDENT)
+ABOUT_A_STUDENT = "students/<int:pk>/"
+LAST, PAST, NEXT = "page=9999", f"year={YEAR - 1}", f"year={YEAR + 1}"
+# What links and GET forms add to a view's address.
+QUERIES = {
+    "counseling:dashboard": [PAST, NEXT],
+    "counseling:subjects": [PAST, "code=natural", "code=literature", LAST],
+    "counseling:groups": [PAST],
+    "counseling:roster": [
+        *(PAST, NEXT, LAST, "q=nguyen", "q=minh+an", "class_name=12A2", "level=Khá", "leaning=social"),
+        *("revise=math&sort=paper", "missing=10-term1", f"{PAST}&went=enrolled", f"{PAST}&went=undecided"),
+        *(f"sort={sort}&{page}" for sort in SORTS for page in ("", LAST)),
+        *(f"show={state}&sort=urgency" for state in ("follow_up", *STATES)),
+    ],
+    "counseling:details": [LAST, "class_name=12A2", "show=no_electives"],
+    "counseling:student": ["as=student"],
+    "scores:target": ["of=math&target=8", "of=C01&target=24,5"],
+    "scores:model": ["stage=2&plot=literature"],
+    "admissions:suggestions": ["band=reach", "band=safe"],
+    "admissions:search": ["q=kinh+te", "q=k"],
+    "admissions:electives": [LAST],
+    "admissions:rules": [PAST],
+    "catalogue:index": [
+        LAST,
+        "q=cong+nghe",
+        "q=k",
+        "field=734",
+        "province=Hà+Nội",
+        "level=university",
+        "university=BKA",
+    ],
+    "rights:class_consent": ["class_name=12A2"],
+    "importing:index": [PAST, LAST],
+    "importing:held": [LAST],
+    "importing:settle": ["q=nguyen"],
+    "importing:identity": ["q=nguyen"],
+    "importing:correct": [LAST],
+    "uploads:upload": ["all"],
+    "operations:audit": [LAST, "action=view", "person=nguyen", "person=counselor", f"day={timezone.localdate()}"],
+    "enrolment:offers": ["quota=200", "quota=40&part=1"],
+    "enrolment:candidates": [LAST, "order=unlikely&q=an", "order=score"],
+}
+# Forms that only read, but are posted to keep marks out of the browser's history.
+POSTED = {
+    "scores:what_if": {"math": "9", "literature": "7,5"},
+    "scores:quick": {
+        "exam_year": YEAR,
+        **{f"{s}_{g}_year": "7,5" for s in ("math", "literature", "history", "physics", "chemistry") for g in (10, 11)},
+    },
+}
+ASKED_BY_HTMX = ("jobs:progress",)
+REDIRECTS = ("home", "counseling:me")
+
+
+class Visit(NamedTuple):
+    view: str
+    who: str  # a username, VISITOR or HALFWAY
+    url: str
+    posted: dict[str, Any] | None = None
+
+    def __str__(self) -> str:
+        return f"{self.who}: {'POST ' * bool(self.posted)}{self.url}"
+
+    def send(self) -> Any:
+        """An error or a redirect would be quick, and so must never pass for the page."""
+        client, headers = client_of(self.who), {"HX-Request": "true"} if self.view in ASKED_BY_HTMX else {}
+        response = client.post(self.url, self.posted) if self.posted else client.get(self.url, headers=headers)
+        if response.status_code != (302 if self.view in REDIRECTS else 200):
+            raise SystemExit(f"{self} answered {response.status_code}")
+        return response
+
+    @property
+    def bare(self) -> "Visit":
+        return Visit("bare", Role.COUNSELOR if self.who in (VISITOR, HALFWAY) else self.who, "/bare/")
+
+
+@cache
+def client_of(who: str) -> Any:
+    client = harness.client_for(User.objects.filter(username=who).first())
+    if who == HALFWAY:
+        user = User(username="two-step", role=Role.COUNSELOR, school=School.objects.get(name=NAME))
+        user.set_password(HALFWAY)
+        user.save()
+        second_factor.new_device(user, key=None).save()
+        client.post(reverse("accounts:login"), {"username": user.username, "password": HALFWAY})
+    return client
+
+
+def views_that_answer_get() -> dict[str, URLPattern]:
+    return {name: pattern for name, pattern in _named(get_resolver().url_patterns) if _answers_get(name, pattern)}
+
+
+def _named(patterns: list[Any], prefix: str = "") -> Iterator[tuple[str, URLPattern]]:
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from _named(pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix)
+        elif pattern.name:
+            yield prefix + pattern.name, pattern
+
+
+def _answers_get(name: str, pattern: URLPattern) -> bool:
+    url = reverse(name, args=[0] * len(pattern.pattern.converters))
+    response = client_of(_readers(pattern.callback)[0]).options(url)
+    return response.status_code != 405 or "GET" in response["Allow"]
+
+
+def _readers(view: Callable[..., Any]) -> list[str]:
+    if is_public(view):
+        return [VISITOR]
+    return ["keen" if role == Role.STUDENT else role.value for role in READERS if role in roles_of(view)]
+
+
+class Visits:
+    def __init__(self) -> None:
+        self.school = School.objects.get(name=NAME)
+        self.students = {name: self.school.students.get(user__username=name) for name in WISHES}
+        self.arguments = self._arguments()
+
+    def to(self, view: str, pattern: URLPattern) -> Iterator[Visit]:
+        """None, for a view whose arguments nobody has listed here."""
+        for who, arguments in self._asking(view, pattern):
+            if len(arguments) == len(pattern.pattern.converters):
+                url = reverse(view, args=arguments)
+                yield from (Visit(view, who, f"{url}?{query}".strip("?&")) for query in ("", *QUERIES.get(view, ())))
+                if view in POSTED:
+                    yield Visit(view, who, url, POSTED[view])
+
+    def _asking(self, view: str, pattern: URLPattern) -> Iterator[tuple[str, tuple[Any, ...]]]:
+        readers = _readers(pattern.callback)
+        if view in self.arguments:
+            yield from ((who, tuple(arguments)) for who, *arguments in self.arguments[view])
+        elif str(pattern.pattern).startswith(ABOUT_A_STUDENT):
+            for name, student in self.students.items():
+                yield from ((who, (student.pk,)) for who in [readers[0], *[name] * ("keen" in readers)])
+            if Role.TEACHER in readers:
+                yield Role.TEACHER, (self.students["keen"].pk,)
+        else:  # an admin sees what a counselor does
+            yield from ((who, ()) for who in readers if who != Role.ADMIN or who == readers[0])
+
+    def _arguments(self) -> dict[str, list[tuple[Any, ...]]]:
+        """For each view that needs more than a student: who asks, and then the arguments."""
+        school, students, counselor, admin = self.school, self.students.values(), Role.COUNSELOR, Role.ADMIN
+        programme = max(whole_catalogue(school.pk).programmes, key=lambda programme: len(programme.cutoffs))
+        draft, keen = school.uploads.get(kind="marks", state="draft"), self.students["keen"]
+        fetch = school.jobs.create(kind=FETCH, state=Job.State.FAILED)
+        waiting = school.jobs.create(kind="waiting", not_before=timezone.now() + timedelta(days=1))
+        return {
+            "accounts:code": [(HALFWAY,)],
+            "accounts:setup": [(VISITOR, setup_path(School.objects.create(name="New")).split("/")[2])],
+            "accounts:edit_staff": [(admin, school.users.get(username=Role.TEACHER).pk)],
+            "students:edit_marks": [(counselor, keen.pk, 12, "term1", 0), (counselor, keen.pk, 12, "exam", 0)],
+            "jobs:progress": [(counselor, waiting.pk)],
+            "uploads:upload": [(admin, upload.pk) for upload in school.uploads.all()],
+            "uploads:history": [(admin, kind) for kind in kinds()],
+            "importing:blank": [(counselor, slug) for slug in BLANKS],
+            "importing:correct": [(counselor, draft.pk, 0)],
+            "importing:marked_copy": [(counselor, draft.pk, 0)],
+            "importing:settle": [(counselor, held.pk) for held in school.held_rows.waiting()[:3]],
+            "importing:merge": [(counselor, keen.pk, self.students[name].pk) for name in ("weak", "undecided")],
+            "operations:restore_kept": [(admin, shelf.listing()[0].path.name)],
+            "scores:run": [(counselor, run.pk) for run in school.runs.all()],
+            "catalogue:programme": [(who, programme.key) for who in (counselor, "keen")],
+            "catalogue:edit": [(counselor, programme.key, programme.cutoffs[0].fingerprint)],
+            "catalogue:fetching": [(counselor, fetch.pk)],
+            "counseling:edit_note": [(counselor, keen.pk, keen.notes.earliest("pk").pk)],
+            "counseling:override": [(counselor, student.pk, "level") for student in students],
+            "reports:batch": [(counselor, Batch.objects.get().job_id)],
+            "rights:purge": [(admin, YEAR - 1)],
+        }
