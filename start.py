@@ -7,6 +7,8 @@ python3 start.py test [ARGS]        the tests; ARGS go to pytest
 python3 start.py COMMAND [ARGS]     any manage.py command, such as backup
 """
 
+from __future__ import annotations  # or Python 3.8 would fail before it is told that it is too old
+
 import hashlib
 import os
 import sqlite3
@@ -19,6 +21,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+# The messages below have no accents, since they come before the console is known to take them.
 
 
 def install(requirements: str) -> None:
@@ -40,20 +44,26 @@ def lock_venv() -> sqlite3.Connection:
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             sys.exit("Dang cai dat o cua so khac, xin cho. / Another window is installing; please wait for it.")
-        sys.exit("This folder cannot be written to. Copy it to one that can, such as Documents.")
+        sys.exit(
+            "Khong ghi duoc vao thu muc nay. Hay chep no sang noi khac, vi du Documents.\n"
+            "This folder cannot be written to. Copy it to one that can, such as Documents."
+        )
     return lock
 
 
 def fill_venv(requirements: str) -> None:
-    # No accents here: this runs before the console is known to take them.
-    print("Dang cai dat, chi mot lan, mat vai phut... / Installing, once; this takes a few minutes...", flush=True)
+    # Standard output may be a command's CSV file.
+    print("Dang cai dat, chi mot lan, mat vai phut... / Installing, once; this takes a few minutes...", file=sys.stderr)
     try:
         if not (PYTHON.exists() and any(VENV.glob("*.installed"))):
             venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
         pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        subprocess.run([str(PYTHON), *pip, "-r", str(ROOT / requirements)], check=True)
+        subprocess.run([str(PYTHON), *pip, "-r", str(ROOT / requirements)], check=True, stdout=sys.stderr)
     except (OSError, subprocess.CalledProcessError):
-        sys.exit("Installing failed. It needs the internet and, on Debian or Ubuntu, the package python3-venv.")
+        sys.exit(
+            "Cai dat khong thanh cong. Hay kiem tra ket noi Internet roi chay lai.\n"
+            "Installing failed. It needs the internet and, on Debian or Ubuntu, the package python3-venv."
+        )
 
 
 def run(*arguments: str) -> None:
@@ -65,7 +75,7 @@ def run(*arguments: str) -> None:
 
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is what meets an old Python
-        sys.exit("Python 3.11 or later is needed: https://www.python.org/downloads/")
+        sys.exit("Can Python 3.11 tro len / Python 3.11 or later is needed: https://www.python.org/downloads/")
     if arguments[:1] in (["-h"], ["--help"]):
         print((__doc__ or "").replace("Sĩ Tử", "Si Tu"))
     elif arguments[:1] == ["test"]:

@@ -5,6 +5,7 @@ import sys
 import webbrowser
 from contextlib import closing
 from io import StringIO
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -47,6 +48,16 @@ def test_a_second_start_leaves_an_unfinished_installation_alone(tmp_path, monkey
     with closing(start.lock_venv()), pytest.raises(SystemExit, match="Another window"):
         start.lock_venv()
     start.lock_venv().close()
+
+
+def test_installing_writes_nothing_into_a_redirected_table(tmp_path, monkeypatch, capfd):
+    (tmp_path / "requirements.txt").touch()
+    (tmp_path / "earlier.installed").touch()
+    for name, value in {"ROOT": tmp_path, "VENV": tmp_path, "PYTHON": Path(sys.executable)}.items():
+        monkeypatch.setattr(start, name, value)
+    start.install("requirements.txt")
+    out, err = capfd.readouterr()
+    assert out == "" and "Installing" in err
 
 
 def test_ctrl_c_during_any_command_leaves_no_traceback(monkeypatch):
