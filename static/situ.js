@@ -12,6 +12,10 @@ document.addEventListener("change", ({ target }) => {
     boxes.forEach((box) => (box.checked = target.checked));
   } else if (target.closest("[data-autosubmit]")) {
     target.form.requestSubmit();
+  } else if (target.matches("label:has([data-chosen]) > [type=file]")) {
+    const shown = target.parentElement.querySelector("[data-chosen]");
+    shown.dataset.chosen ||= shown.textContent;
+    shown.textContent = target.files[0]?.name ?? shown.dataset.chosen;
   }
 });
 

@@ -153,6 +153,12 @@ class SetupForm(NewPasswordForm):
         return admin
 
 
+def _current_cohorts(school: School) -> list[int]:
+    """A cohort counts until the end of its exam year, while its outcomes are recorded. The newest always counts."""
+    years = list(school.students.order_by("-exam_year").values_list("exam_year", flat=True).distinct())
+    return years[:1] + [year for year in years[1:] if year >= timezone.localdate().year]
+
+
 class StaffForm(forms.ModelForm):
     role = forms.ChoiceField(label=_("Role"), choices=[(role.value, role.label) for role in STAFF_ROLES])
     homerooms = ClassesField(
@@ -169,9 +175,11 @@ class StaffForm(forms.ModelForm):
         super().__init__(data, instance=instance)
         homerooms = self.fields["homerooms"]
         assert isinstance(homerooms, ClassesField)
-        homerooms.offer(school.students.all())
-        if instance.pk:
-            self.initial["homerooms"] = [f"{h.exam_year}/{h.class_name}" for h in instance.homerooms.all()]
+        held = list(instance.homerooms.all()) if instance.pk else []
+        self.initial["homerooms"] = [f"{h.exam_year}/{h.class_name}" for h in held]
+        homerooms.offer(school.students.filter(exam_year__in=[*_current_cohorts(school), *(h.exam_year for h in held)]))
+        if not homerooms.choices:
+            homerooms.help_text = _("Classes appear here once their marks are uploaded.")
         if instance == editor:  # so that a school always keeps an admin
             self.fields["role"].disabled = self.fields["is_active"].disabled = True
 

@@ -17,7 +17,7 @@ from students.periods import period_label
 from students.sheets.reading import MEANING_NAMES
 from students.uploads.models import Upload
 
-_BLANK = [("", "—")]
+_BLANK = [("", "–")]
 
 
 def files_in(upload: Upload) -> list[dict[str, Any]]:

@@ -73,6 +73,8 @@ class StudentForm(OwnChangesOnly, forms.ModelForm):
         if instance.national_id:
             self.fields["new_national_id"].widget.attrs["placeholder"] = instance.masked_national_id
             self.fields["new_national_id"].help_text = _("Leave empty to keep the stored number.")
+        for name, options in (("region", Student.Region), ("priority_group", Student.Group)):
+            self.fields[name].choices = [("", _("No priority")), *options.choices]  # type: ignore[attr-defined]
         for name in ("exam_year", "class_name"):
             self.fields[name].disabled = not may_move
         if instance.pk:

@@ -12,6 +12,15 @@ def test_a_new_teacher_gets_a_slip_and_sees_their_class(world):
     assert set(visible_students(teacher)) == {world.student, world.classmate}
 
 
+def test_a_graduated_class_is_offered_only_to_the_teacher_who_still_has_it(world):
+    world.school.students.create(exam_year=2020, class_name="12C", full_name="Vũ Nam")
+    world.teacher.homerooms.create(exam_year=2020, class_name="12C")
+    admin = signed_in(world.admin)
+    new = admin.get("/settings/staff/new/").text
+    assert "2027/12A1" in new and "2020/12C" not in new
+    assert "2020/12C" in admin.get(f"/settings/staff/{world.teacher.pk}/").text
+
+
 def test_an_admin_cannot_make_an_operator(world):
     response = signed_in(world.admin).post("/settings/staff/new/", TEACHER | {"role": "operator"})
     assert "role" in response.context["form"].errors

@@ -45,6 +45,7 @@ def test_an_admin_downloads_a_backup_and_restores_it(world, live_server, open_pa
         page.goto(f"/settings/{path}")
         assert_usable(page)
     page.set_input_files("[name=file]", tmp_path / "backup.zip")
+    assert "backup.zip" in page.inner_text(".drop")
     page.fill("[name=current]", PASSWORD)
     page.click("button.danger")
     page.get_by_text("Đã khôi phục xong").wait_for()
