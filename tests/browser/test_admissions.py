@@ -38,3 +38,8 @@ def test_a_student_on_a_phone_goes_from_interests_to_an_ordered_wish_list(
 
     page.get_by_role("link", name="Chọn môn").click()
     assert_usable(page)
+    assert len({tab.bounding_box()["y"] for tab in page.locator(".tabs a").all()}) == 2
+
+    page.get_by_role("link", name="Nguyện vọng", exact=True).click()
+    names.first.click()
+    expect(page.get_by_role("heading", name="Khả năng đỗ của em")).to_be_visible()
