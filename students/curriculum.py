@@ -75,12 +75,14 @@ def blocks(exam_year: int) -> dict[str, tuple[str, ...]]:
     }
 
 
+@cache
 def papers(exam_year: int) -> tuple[str, ...]:
     """Every paper that the exam of that year offers."""
     natural, social = blocks(exam_year).values()
     return (*COMPULSORY_PAPERS, "foreign_language", *natural, *social)
 
 
+@cache
 def elective_papers(exam_year: int) -> tuple[str, ...]:
     """What a student chooses among: one whole block until 2024, any two papers since."""
     fixed = COMPULSORY_PAPERS if exam_year >= NEW_EXAM_YEAR else (*COMPULSORY_PAPERS, "foreign_language")

@@ -6,7 +6,7 @@ import numpy as np
 
 from predictions.admissions.advice.routes import Routes
 from predictions.admissions.advice.suggestions import Preferences, Suggester, Suggestion, fitting_fields, shelf_of
-from predictions.admissions.advice.wishlist import MINIMUM_IN_DOUBT, WishStatus, review
+from predictions.admissions.advice.wishlist import MINIMUM_IN_DOUBT, WishStatus, check, review
 from predictions.admissions.catalogue.core.fields import fields
 from predictions.admissions.catalogue.core.types import Field, Programme
 from predictions.admissions.catalogue.store import catalogue_for
@@ -60,6 +60,10 @@ class Advisee:
     @cached_property
     def status(self) -> WishStatus:
         return review(self.wished, self.rules, self.outlook, self.assessment)
+
+    def checked_wishes(self) -> WishStatus:
+        """As `status`, without the slower chances of the list as a whole."""
+        return check(self.wished, self.rules, self.outlook, self.assessment)
 
     @cached_property
     def transcript(self) -> Transcript:

@@ -155,7 +155,7 @@ def classify_advisee(advisee: Advisee, with_wishes: bool = False) -> Classificat
         transcript=advisee.transcript,
         rules=advisee.rules,
         computed_outlook=outlook,
-        wishes=advisee.status if with_wishes and outlook and advisee.wishes else None,
+        wishes=advisee.checked_wishes() if with_wishes and outlook else None,
         targets=dict(student.targets.order_by("pk").values_list("paper", "score")),
         overrides={override.what: override for override in student.overrides.prefetch_related("author")},
     )

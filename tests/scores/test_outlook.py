@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from predictions.scores.forest.national import SHOCK_CORRELATION
 from predictions.scores.forest.outlook import Z80, Estimate, Outlook
 
 A00 = ("math", "physics", "chemistry")
@@ -21,8 +22,14 @@ def test_the_chance_of_a_target_agrees_with_the_range():
     assert [leaning.chance_of(t) for t in (0, 7.5, 9, 9.6, 10.5)] == pytest.approx([1, 0.9, 0.5, 0.1, 0])
 
 
+def covariance_of(first, second, shock=True):
+    a, b = OUTLOOK.papers[first], OUTLOOK.papers[second]
+    shared = (1 if first == second else SHOCK_CORRELATION) * a.shock_sd * b.shock_sd
+    return OUTLOOK.kinship.between(first, second) * a.own_sd * b.own_sd + shock * shared
+
+
 def test_a_totals_range_holds_four_in_five_correlated_draws():
-    covariance = [[OUTLOOK.covariance(a, b) for a in A00] for b in A00]
+    covariance = [[covariance_of(a, b) for a in A00] for b in A00]
     draws = np.random.default_rng(0).multivariate_normal([7, 8, 6], covariance, 40_000) @ [2, 1, 1]
     total = OUTLOOK.total({"math": 2, "physics": 1, "chemistry": 1})
     assert (total.score, total.top) == (28, 40)
@@ -32,7 +39,7 @@ def test_a_totals_range_holds_four_in_five_correlated_draws():
 def test_a_total_is_less_sure_than_independent_papers_and_surer_than_identical_ones():
     total = OUTLOOK.total(A00)
     assert 3**0.5 < total.sd < 3
-    assert total.own_sd**2 == pytest.approx(sum(OUTLOOK.covariance(a, b, shock=False) for a in A00 for b in A00))
+    assert total.own_sd**2 == pytest.approx(sum(covariance_of(a, b, shock=False) for a in A00 for b in A00))
 
 
 def test_a_real_result_replaces_one_paper_and_keeps_its_forecast_beside_it():

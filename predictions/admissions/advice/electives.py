@@ -1,7 +1,7 @@
 """Which electives open which programmes, and where more study would help most."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -60,9 +60,13 @@ def elective_choices(outlook: Outlook) -> list[tuple[str, ...]]:
 
 def opens(electives: Sequence[str], programme: Programme, outlook: Outlook) -> bool:
     """Whether these electives complete one of the programme's combinations."""
-    left_out = set(curriculum.elective_papers(outlook.exam_year)).difference(electives)
-    formulas = map(formula_of, programme.options)
-    return any(left_out.isdisjoint(f.papers) and f.language in (None, outlook.language) for f in formulas)
+    return any(map(set(electives).issuperset, _needs(programme, outlook.exam_year, outlook.language)))
+
+
+@lru_cache(maxsize=4096)
+def _needs(programme: Programme, exam_year: int, language: str) -> set[frozenset[str]]:
+    formulas = (formula for formula in map(formula_of, programme.options) if formula.language in (None, language))
+    return {frozenset(formula.papers).intersection(curriculum.elective_papers(exam_year)) for formula in formulas}
 
 
 def compare_pairs(assessment: Assessment, wanted: np.ndarray, record: Record | None) -> list[Pair]:

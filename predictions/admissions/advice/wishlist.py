@@ -75,6 +75,14 @@ class WishStatus:
 def review(
     programmes: Sequence[Programme], rules: Rules, outlook: Outlook, assessment: Assessment | None
 ) -> WishStatus:
+    """Each wish by itself, and then all of them together."""
+    status = check(programmes, rules, outlook, assessment)
+    if status.wishes and status.assessment:
+        _simulate(status, status.assessment)
+    return status
+
+
+def check(programmes: Sequence[Programme], rules: Rules, outlook: Outlook, assessment: Assessment | None) -> WishStatus:
     """Without an assessment, only the rules are checked: `outlook` then need hold nothing but the electives."""
     status = WishStatus([Line(rank, programme) for rank, programme in enumerate(programmes, 1)], assessment=assessment)
     if not programmes:
@@ -129,10 +137,16 @@ def _rate(status: WishStatus, assessment: Assessment) -> None:
     for line, detail in zip(status.wishes, assessment.of_each([line.programme for line in status.wishes]), strict=True):
         line.detail = detail
         line.problems += _chance_problems(line, assessment)
-    counted = {
-        line.rank: line.detail for line in status.wishes[: simulation.MOST_WISHES] if line.counts and line.detail
-    }
-    if counted:
+    status.no_safe_choice = not any(detail.band == "safe" for detail in _counted(status).values())
+    status.problems += _list_problems(status, assessment)
+
+
+def _counted(status: WishStatus) -> dict[int, Chance]:
+    return {line.rank: line.detail for line in status.wishes[: simulation.MOST_WISHES] if line.counts and line.detail}
+
+
+def _simulate(status: WishStatus, assessment: Assessment) -> None:
+    if counted := _counted(status):
         clears = simulation.cleared(assessment, list(counted.values()))
         landings, miss_all = simulation.landings(clears)
         status.miss_all = max(miss_all, 1 - SUREST)
@@ -142,8 +156,6 @@ def _rate(status: WishStatus, assessment: Assessment) -> None:
                 status.wishes[rank - 1].problems.append(Message(POINTLESS, {"rank": earlier}))
     elif not status.unrated:
         status.miss_all = SUREST
-    status.no_safe_choice = not any(detail.band == "safe" for detail in counted.values())
-    status.problems += _list_problems(status, assessment)
 
 
 def _chance_problems(line: Line, assessment: Assessment) -> Iterator[Message]:

@@ -23,9 +23,9 @@ SAFE_ADDITIONS, SEARCH_RESULTS = 2, 12
 def wishes(request: Request, pk: int) -> HttpResponse:
     student = get_student(request, pk)
     advisee = Advisee.as_seen(request, student)
-    status, ids = advisee.status, [wish.pk for wish in advisee.wishes]
+    status, ids = advisee.status, [str(wish.pk) for wish in advisee.wishes]
     context: dict[str, object] = {"student": student, "advisee": advisee, "status": status}
-    context["rows"] = list(zip(status.wishes, ids, [None, *ids], [*ids[1:], None], strict=False))
+    context["rows"] = list(zip(status.wishes, ids, ["", *ids], [*ids[1:], ""], strict=False))
     context["outcome"] = Outcome.objects.filter(student=student).first()
     context["additions"] = advisee.safe_additions(SAFE_ADDITIONS)
     return render(request, "admissions/wishes.html", context)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
@@ -90,15 +91,15 @@ class Outlook:
         """Whether the forecast rests on national figures alone."""
         return self.stage is not None and not self.history
 
-    @property
+    @cached_property
     def has_sat(self) -> bool:
         return sum(estimate.real for estimate in self.papers.values()) >= FULL_SITTING
 
-    @property
+    @cached_property
     def electives_known(self) -> bool:
         return self.has_sat or len(self.electives) >= (2 if self.exam_year >= curriculum.NEW_EXAM_YEAR else 1)
 
-    @property
+    @cached_property
     def sitting(self) -> tuple[str, ...]:
         """The papers that the student sat, will sit, or while electives are unknown may sit."""
         return tuple(paper for paper in self.papers if self._may_sit(paper))
@@ -134,16 +135,11 @@ class Outlook:
         moved = old._replace(score=score, low=low, high=high, percentile=percentile)
         return replace(self, papers={**self.papers, paper: moved})
 
-    def covariance(self, first: str, second: str, shock: bool = True) -> float:
-        """In points squared. Leave the shock out when comparing with other candidates or with cut-offs."""
-        own, shared = _covariances(first, second, self.papers, self.kinship)
-        return own + shock * shared
-
     def total(self, papers: Iterable[str] | Mapping[str, float]) -> Estimate:
         """A sum of papers, or with a mapping a weighted sum. The percentile is that of the plain sum."""
         weights = papers if isinstance(papers, Mapping) else dict.fromkeys(papers, 1.0)
         uncertain = {paper: weight for paper, weight in weights.items() if self.papers[paper].sd}
-        below, above, own_sd, shock_sd = spread_of_sum(uncertain, self.papers, self.kinship)
+        below, above, own_sd, shock_sd = self._covariances.spread_of_sum(uncertain)
         score = round(sum(weight * self.papers[paper].score for paper, weight in weights.items()), 9)
         real = all(self.papers[paper].real for paper in weights)
         scale = (self.national.known if real else self.national.expected)(weights, self.exam_year)
@@ -166,6 +162,10 @@ class Outlook:
             for combination in open_to(self.sitting, self.exam_year, self.language, self.electives)
         ]
         return sorted(options, key=lambda option: -option.estimate.score)
+
+    @cached_property
+    def _covariances(self) -> "Covariances":
+        return Covariances(self.papers, self.kinship)
 
     def _mean(self, papers: list[str]) -> Estimate:
         mean = self.total(dict.fromkeys(papers, 1 / len(papers)))
@@ -192,25 +192,29 @@ def are_related(first: str, second: str) -> bool:
     return (first in SCIENCES and second in SCIENCES) or (first in HUMANITIES and second in HUMANITIES)
 
 
-def spread_of_sum(weights: Mapping[str, float], papers: Mapping[str, Estimate], kinship: Kinship) -> list[Any]:
-    """How far a sum's range reaches below and above, and its own and shock deviations.
+class Covariances(dict[tuple[str, str], tuple[Any, ...]]):
+    """By pair of papers, worked out when first needed, since dozens of combinations share each pair.
 
     Arithmetic only, so the estimates may hold arrays of a whole cohort.
     """
-    below = above = own = shock = 0.0
-    for first, second in combinations_with_replacement(weights, 2):
-        a, b = papers[first], papers[second]
-        weight = weights[first] * weights[second] * (1 if first == second else 2)
-        own_part, shock_part = _covariances(first, second, papers, kinship)
-        own, shock = own + weight * own_part, shock + weight * shock_part
-        linked = weight * (own_part + shock_part) / (a.sd * b.sd)
-        # Each side apart, since ranges lean away from 0 and 10.
-        below = below + linked * (a.score - a.low) * (b.score - b.low)
-        above = above + linked * (a.high - a.score) * (b.high - b.score)
-    return [variance**0.5 for variance in (below, above, own, shock)]
 
+    def __init__(self, papers: Mapping[str, Estimate], kinship: Kinship) -> None:
+        self.papers, self.kinship = papers, kinship
 
-def _covariances(first: str, second: str, papers: Mapping[str, Estimate], kinship: Kinship) -> tuple[float, float]:
-    a, b = papers[first], papers[second]
-    shocks_alike = 1 if first == second else SHOCK_CORRELATION
-    return kinship.between(first, second) * a.own_sd * b.own_sd, shocks_alike * a.shock_sd * b.shock_sd
+    def __missing__(self, pair: tuple[str, str]) -> tuple[Any, ...]:
+        """Of the reach below and above, each apart since ranges lean away from 0 and 10; of own errors; of shocks."""
+        a, b = (self.papers[paper] for paper in pair)
+        own = self.kinship.between(*pair) * a.own_sd * b.own_sd
+        shock = (1 if pair[0] == pair[1] else SHOCK_CORRELATION) * a.shock_sd * b.shock_sd
+        linked = (own + shock) / (a.sd * b.sd)
+        below, above = (a.score - a.low) * (b.score - b.low), (a.high - a.score) * (b.high - b.score)
+        return self.setdefault(pair, (linked * below, linked * above, own, shock))
+
+    def spread_of_sum(self, weights: Mapping[str, float]) -> list[Any]:
+        """How far a sum's range reaches below and above, and its own and shock deviations."""
+        below = above = own = shock = 0.0
+        for first, second in combinations_with_replacement(weights, 2):
+            weight, parts = weights[first] * weights[second] * (1 if first == second else 2), self[first, second]
+            below, above = below + weight * parts[0], above + weight * parts[1]
+            own, shock = own + weight * parts[2], shock + weight * parts[3]
+        return [variance**0.5 for variance in (below, above, own, shock)]

@@ -17,7 +17,7 @@ from predictions.scores.forest.fitting import fit
 from predictions.scores.forest.forecasting import Forecaster
 from predictions.scores.forest.model import Model
 from predictions.scores.forest.national import National
-from predictions.scores.forest.outlook import Estimate, spread_of_sum
+from predictions.scores.forest.outlook import Covariances
 from predictions.scores.forest.scale import Scale
 from students import curriculum
 from students.messages import Message, gettext_noop
@@ -113,8 +113,9 @@ def try_out(tried: Sequence[tuple[Model, Cohort]], national: National, stage: in
         known = cohort.at_stage(stage)
         estimates = Forecaster.for_cohort(model, national, known).estimates(known)
         results = dict(zip(cohort.papers, cohort.results.T, strict=True))
+        covariances = Covariances(estimates, model.kinship)
         for code, weights, who in _sums(cohort):
-            trial = _trial(weights, estimates, results, model)
+            trial = _trial(weights, covariances, results)
             if (kept := who & np.isfinite(trial.score + trial.actual)).any():
                 trials[code].append(trial.where(kept))
                 percentiles[code] += [np.asarray(estimates[code].percentile)[kept]] if code in estimates else []
@@ -144,9 +145,9 @@ def _sums(cohort: Cohort) -> Iterator[tuple[str, dict[str, float], Array]]:
             yield code, dict.fromkeys(papers, 1 / len(papers)), patterns == pattern
 
 
-def _trial(weights: dict[str, float], estimates: dict[str, Estimate], results: dict[str, Array], model: Model) -> Trial:
-    below, above, *_ = spread_of_sum(weights, estimates, model.kinship)
-    score = np.sum([weight * estimates[paper].score for paper, weight in weights.items()], axis=0)
+def _trial(weights: dict[str, float], covariances: Covariances, results: dict[str, Array]) -> Trial:
+    below, above, *_ = covariances.spread_of_sum(weights)
+    score = np.sum([weight * covariances.papers[paper].score for paper, weight in weights.items()], axis=0)
     actual = np.sum([weight * results[paper] for paper, weight in weights.items()], axis=0)
     return Trial(score, score - below, score + above, actual)
 

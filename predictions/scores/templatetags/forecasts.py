@@ -38,6 +38,7 @@ def scores(outlook: Outlook, gently: bool = False) -> dict[str, Any]:
     """Subjects by block, then combinations. Forecasts of papers that were not sat are left out after the exam."""
     sitting, options = outlook.sitting, outlook.combinations()
     best = _short_list(options)
+    shown = {option.combination.code for option in best}
     core = [paper for paper in (*curriculum.COMPULSORY_PAPERS, "foreign_language") if paper in outlook.papers]
 
     def rows(papers: list[str] | tuple[str, ...]) -> list[dict[str, Any]]:
@@ -60,14 +61,14 @@ def scores(outlook: Outlook, gently: bool = False) -> dict[str, Any]:
         "blocks": [(block, rows(block.papers)) for block in outlook.blocks()],
         "new_exam": outlook.exam_year >= curriculum.NEW_EXAM_YEAR,
         "best": best,
-        "others": _rows_of([option for option in options if option not in best]),
+        "others": _rows_of([option for option in options if option.combination.code not in shown]),
     }
 
 
 def _short_list(options: list[Option]) -> list[Option]:
     """The highest totals, and the best of the traditional combinations, which far more programmes accept."""
-    traditional = [option for option in options if option.combination.code in TRADITIONAL][:2]
-    return [option for n, option in enumerate(options) if n < SHORT_LIST or option in traditional]
+    traditional = [n for n, option in enumerate(options) if option.combination.code in TRADITIONAL][:2]
+    return [option for n, option in enumerate(options) if n < SHORT_LIST or n in traditional]
 
 
 def _rows_of(options: list[Option]) -> list[tuple[str, ...]]:
