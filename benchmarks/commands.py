@@ -3,7 +3,6 @@
 python -m benchmarks.commands [--data FOLDER] [--keep FOLDER]
 """
 
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -46,8 +45,7 @@ class Cost(NamedTuple):
 
     @classmethod
     def of(cls, seconds: float, output: str) -> "Cost":
-        queries, peak_kib = re.findall(r"queries=(\d+).*?VmHWM:\s+(\d+)", output, re.DOTALL)[-1]
-        return cls(seconds, int(queries), int(peak_kib) / 1024)
+        return cls(seconds, int(output.rpartition("queries=")[2].split()[0]), harness.peak_kib(output) / 1024)
 
 
 def measure(sites: Sequence[Installation]) -> list[Target]:

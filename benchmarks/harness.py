@@ -92,6 +92,11 @@ def manage(*arguments: object, **settings: str) -> Run:
     return python("manage.py", *arguments, **settings)
 
 
+def peak_kib(status: str) -> int:
+    """Resident memory at its highest, from the text of /proc/PID/status."""
+    return int(status.rpartition("VmHWM:")[2].split()[0])
+
+
 def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()

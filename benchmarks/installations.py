@@ -3,6 +3,7 @@
 import argparse
 import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ class Installation(NamedTuple):
         """Built on first use. Work on a copy, so that a kept one stays as it was built."""
         folder = self.home / f"{self.students}-{self.catalogue}"
         if not folder.exists():
-            print(f"\nBuilding {self}", flush=True)
+            print(f"Building {self}", flush=True)
             plain = self._replace(catalogue=BUILT_IN)
             unfinished = harness.scratch_folder() if self == plain else harness.copy_of(plain.folder())
             harness.apart(_build, self, unfinished)
@@ -57,7 +58,10 @@ def asked_for(options: argparse.Namespace) -> list[Installation]:
     (home := home / f"seed-{seed}").mkdir(parents=True, exist_ok=True)
     print(f"--seed {seed} repeats this run.")
     catalogues = (BUILT_IN, NATIONAL) if options.data else (BUILT_IN,)
-    return [Installation(size, c, seed, home, options.data) for size in sorted(options.students) for c in catalogues]
+    by_size = [[Installation(n, c, seed, home, options.data) for c in catalogues] for n in sorted({*options.students})]
+    with ThreadPoolExecutor(2) as builders:  # nothing is being timed yet
+        list(builders.map(lambda sites: [site.folder() for site in sites], by_size))
+    return [site for sites in by_size for site in sites]
 
 
 def _build(installation: Installation, folder: Path) -> None:

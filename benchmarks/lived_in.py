@@ -14,7 +14,6 @@ from predictions.admissions.catalogue.core.types import Cutoff, Programme
 from predictions.admissions.catalogue.store import whole_catalogue
 from predictions.admissions.interests import QUESTIONS
 from predictions.admissions.models import Outcome, Profile, Wish
-from predictions.counseling import summaries
 from predictions.counseling.details import changes
 from predictions.counseling.models import Advice, Note, Override, Target
 from predictions.counseling.reports import batches
@@ -61,7 +60,6 @@ def build(size: int, seed: int) -> None:
     _add_counseling(school, list(chosen.values()), staff[Role.COUNSELOR], rng)
     _add_audit_log(school, list(staff.values()), rng)
     admitted.add_sample(school, size, seed)
-    summaries.refresh(school)
     runner.run_here(school, COMPARE, {"run": school.runs.filter(in_use=True).latest("through", "pk").pk})
     batches.order(school, staff[Role.COUNSELOR], YEAR, chosen["keen"].class_name)
     for kind, files in _next_uploads(school, pupils, seed, rng).items():

@@ -1,15 +1,17 @@
 """Timing the views of one installation, in this process. Import it after `start_django`."""
 
+import ctypes
 import statistics
 import tracemalloc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatch
+from pathlib import Path
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks import harness
-from benchmarks.lived_in import NAME, YEAR
+from benchmarks.lived_in import YEAR
 from benchmarks.pages import ALL_CHANCES, PAGE_LIMIT, PDF_REPORTS, Cost, Timings
 from benchmarks.visits import Visit, Visits, views_that_answer_get
 from predictions.admissions.catalogue.store import catalogue_for, whole_catalogue
@@ -21,8 +23,8 @@ from predictions.enrolment.models import Candidate
 from predictions.scores.outlooks import outlooks_for
 from students.models import Role, School, Student
 
-SIFTING, REPEATS = 3, 21
-SLOW_SECONDS = 0.3  # past this, one request is measure enough
+SIFTING, REPEATS = 3, 15
+SLOW_SECONDS = 0.3  # past this, one request is measure enough, and tracing its memory would take too long
 BATCH = 500
 COHORT_FILES = ("counseling:export", "counseling:export_details", "reports:workbook", "importing:marked_copy")
 
@@ -44,9 +46,9 @@ def time_views(only: Sequence[str]) -> Timings:
         else:
             found.pages[view] = _slowest(asked)
             found.addresses += len(asked)
-    for name, work, count in _batches():
+    for name, work in ((PDF_REPORTS, student_reports), (ALL_CHANCES, _every_chance)):
         if wanted(name):
-            found.files[name] = _cost(work, Visit(name, Role.COUNSELOR, ""), 3)._replace(items=count)
+            found.files[name] = _batch(work, visits.school)
     return found
 
 
@@ -57,21 +59,21 @@ def _slowest(visits: list[Visit]) -> Cost:
     queries = {str(visit): _queries(visit.send) for visit in visits}
     sifted = [(harness.time_page(visit.send, visit.bare.send, SIFTING).ratio, visit) for visit in visits]
     sifted.sort(key=lambda pair: -pair[0])
-    slow = [visit for place, (ratio, visit) in enumerate(sifted[:6]) if place < 2 or ratio > PAGE_LIMIT]
+    slow = [visit for place, (ratio, visit) in enumerate(sifted[:4]) if place == 0 or ratio > PAGE_LIMIT]
     slowest = max((_cost(visit.send, visit, REPEATS) for visit in slow), key=lambda cost: cost.time_ratio)
     return slowest._replace(queries=max(queries.values()))
 
 
 def _cost(work: Work, visit: Visit, repeats: int) -> Cost:
     bare, queries = visit.bare.send, []
-    bare()
-    before = [harness.seconds(bare) for _ in range(5)]
-    first = harness.seconds(lambda: queries.append(_queries(work)))
-    if first > SLOW_SECONDS:
-        seconds, ratio = first, first / statistics.median(before + [harness.seconds(bare) for _ in range(20)])
+    around = [harness.seconds(bare) for _ in range(5)]
+    resident = _reset_resident_peak()
+    seconds = harness.seconds(lambda: queries.append(_queries(work)))
+    if seconds > SLOW_SECONDS:
+        peak = _resident_peak() - resident
+        ratio = seconds / statistics.median(around + [harness.seconds(bare) for _ in range(REPEATS)])
     else:
-        seconds, ratio = harness.time_page(work, bare, repeats)
-    peak = _peak_bytes(work)
+        (seconds, ratio), peak = harness.time_page(work, bare, repeats), _peak_bytes(work)
     return Cost(str(visit), seconds, ratio, queries[0], _queries(bare), peak, peak / _peak_bytes(bare))
 
 
@@ -89,6 +91,17 @@ def _peak_bytes(work: Work) -> int:
     return peak
 
 
+def _reset_resident_peak() -> int:
+    """Freed memory is handed back first, or work could reuse it unseen."""
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    return _resident_peak()
+
+
+def _resident_peak() -> int:
+    return harness.peak_kib(Path("/proc/self/status").read_text()) * 1024
+
+
 def _items_in(view: str, school: School) -> int:
     """The students, programmes or candidates that a file lists."""
     if view in COHORT_FILES:
@@ -100,11 +113,11 @@ def _items_in(view: str, school: School) -> int:
     return counts.get(view, 1)
 
 
-def _batches() -> Iterator[tuple[str, Work, int]]:
-    school = School.objects.get(name=NAME)
+def _batch(work: Callable[[School, list[Student]], object], school: School) -> Cost:
     students = school.students.filter(exam_year=YEAR).select_related("school").order_by("pk")[:BATCH]
-    yield PDF_REPORTS, lambda: student_reports(school, list(students.all())), students.count()
-    yield ALL_CHANCES, lambda: _every_chance(school, list(students.all())), students.count()
+    work(school, list(students[:1]))
+    cost = _cost(lambda: work(school, list(students.all())), Visit("", Role.COUNSELOR, ""), SIFTING)
+    return cost._replace(items=students.count())
 
 
 def _every_chance(school: School, students: list[Student]) -> int:
