@@ -1,5 +1,7 @@
 """Names and numbers as the reader's language writes them, for pages, PDFs and workbooks alike."""
 
+from collections.abc import Iterable
+
 from django.utils.formats import get_format
 from django.utils.translation import gettext
 
@@ -13,7 +15,7 @@ def label(code: str) -> str:
     return gettext(_NAMES[code]) if code in _NAMES else code
 
 
-def labels(codes: list[str]) -> str:
+def labels(codes: Iterable[str]) -> str:
     return ", ".join(map(label, codes))
 
 

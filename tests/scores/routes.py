@@ -10,6 +10,7 @@ ROUTES = {
     "scores:why": about_student(STAFF_AND_STUDENT),
     "scores:target": about_student(STAFF_AND_STUDENT),
     "scores:what_if": about_student(STAFF_AND_STUDENT),
+    "scores:combinations": about_student(STAFF_AND_STUDENT),
     "scores:quick": Route(STAFF),
     "scores:model": Route(COUNSELORS),
     "scores:retrain": Route(ADMIN),

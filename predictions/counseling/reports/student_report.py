@@ -109,8 +109,9 @@ def _overrides(paper: Paper, found: Classification) -> None:
 
 def _combinations(paper: Paper, outlook: Outlook) -> None:
     best: dict[frozenset[str], tuple[str, str, str]] = {}
-    for combination, _needs, total in outlook.combinations():
-        tile = labels(list(combination.subjects)), f"{combination.code} · {_points(total)}", _span(total)
+    for option in outlook.combinations():
+        combination, total = option.combination, option.estimate
+        tile = labels(combination.subjects), f"{combination.code} · {_points(total)}", _span(total)
         best.setdefault(frozenset(combination.papers), tile)  # some codes share their papers
         if len(best) == 3:
             break

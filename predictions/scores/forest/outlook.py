@@ -67,10 +67,23 @@ class Block(NamedTuple):
     estimate: Estimate
 
 
-class Option(NamedTuple):
+@dataclass(eq=False)
+class Option:
+    """A combination open to one student. Of dozens, a page shows few, so each total waits until it is asked for."""
+
     combination: Combination
-    needs: tuple[str, ...]  # electives that the student has yet to choose for it
-    estimate: Estimate
+    outlook: "Outlook" = field(repr=False)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        return self.outlook.total(self.combination.papers)
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The electives that the student has yet to choose for it."""
+        outlook = self.outlook
+        wanted = () if outlook.electives_known else self.combination.electives(outlook.exam_year)
+        return tuple(paper for paper in wanted if paper not in outlook.electives)
 
 
 @dataclass(frozen=True)
@@ -157,11 +170,9 @@ class Outlook:
 
     def combinations(self) -> list[Option]:
         """Every combination that the student can sit, the highest total first."""
-        options = [
-            Option(combination, self._needs(combination), self.total(combination.papers))
-            for combination in open_to(self.sitting, self.exam_year, self.language, self.electives)
-        ]
-        return sorted(options, key=lambda option: -option.estimate.score)
+        found = open_to(self.sitting, self.exam_year, self.language, self.electives)
+        ranked = sorted(found, key=lambda each: -round(sum(self.papers[paper].score for paper in each.papers), 9))
+        return [Option(combination, self) for combination in ranked]
 
     @cached_property
     def _covariances(self) -> "Covariances":
@@ -171,11 +182,6 @@ class Outlook:
         mean = self.total(dict.fromkeys(papers, 1 / len(papers)))
         official = curriculum.round_half_up(mean.score, 2)
         return mean._replace(score=official, low=official, high=official) if mean.real else mean
-
-    def _needs(self, combination: Combination) -> tuple[str, ...]:
-        if self.electives_known:
-            return ()
-        return tuple(paper for paper in combination.electives(self.exam_year) if paper not in self.electives)
 
     def _may_sit(self, paper: str) -> bool:
         if self.papers[paper].real or paper not in curriculum.elective_papers(self.exam_year):

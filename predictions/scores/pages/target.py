@@ -23,11 +23,12 @@ class TargetForm(forms.Form):
     target = ScoreField(label=gettext_lazy("Target score"), top=30)
 
     def __init__(self, data: Any, outlook: Outlook) -> None:
-        options, blocks = outlook.combinations(), outlook.blocks()
-        self.estimates = {option.combination.code: option.estimate for option in options}
-        self.estimates |= {**outlook.papers, **{block.code: block.estimate for block in blocks}}
-        super().__init__({"of": data.get("of") or next(iter(self.estimates)), "target": data.get("target")})
-        combinations = [(c.code, f"{c.code}: {labels(list(c.subjects))}") for c, *_rest in options]
+        options, blocks = {option.combination.code: option for option in outlook.combinations()}, outlook.blocks()
+        estimates = {**outlook.papers, **{block.code: block.estimate for block in blocks}}
+        chosen = data.get("of") or next(iter(options or estimates))
+        self.estimate = options[chosen].estimate if chosen in options else estimates.get(chosen)
+        super().__init__({"of": chosen, "target": data.get("target")})
+        combinations = [(code, f"{code}: {labels(option.combination.subjects)}") for code, option in options.items()]
         groups = [
             (_("Combinations"), combinations),
             (_("Subjects"), [(paper, label(paper)) for paper in outlook.papers]),
@@ -36,10 +37,6 @@ class TargetForm(forms.Form):
         self.fields["of"].choices = [group for group in groups if group[1]]  # type: ignore[attr-defined]
         if self.estimate:
             self.fields["target"].top = self.estimate.top  # type: ignore[attr-defined]
-
-    @property
-    def estimate(self) -> Estimate | None:
-        return self.estimates.get(self.data["of"])
 
 
 @forecast_page("scores/target.html")

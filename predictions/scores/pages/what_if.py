@@ -38,5 +38,5 @@ def what_if(request: Request, student: Student, outlook: Outlook) -> Context:
 
 def _compared(before: Outlook, after: Outlook) -> list[tuple[str, Estimate, Estimate, float]]:
     pairs = [(paper, old, after.papers[paper]) for paper, old in before.papers.items() if not old.real]
-    pairs += [(c.code, before.total(c.papers), new) for c, _needs, new in after.combinations()[:4]]
+    pairs += [(o.combination.code, before.total(o.combination.papers), o.estimate) for o in after.combinations()[:4]]
     return [(code, old, new, shown_change(old.score, new.score)) for code, old, new in pairs]

@@ -1,26 +1,28 @@
 """The forecast half of a student's page, and the words that forecast pages share."""
 
-from functools import cache
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from django import template
+from django.utils.html import format_html
 from django.utils.translation import gettext
 
-from predictions.scores.forest.combinations import TRADITIONAL
-from predictions.scores.forest.outlook import STAGE_NAMES, Option, Outlook
+from predictions.scores.forest.outlook import STAGE_NAMES, Estimate, Outlook
 from predictions.scores.outlooks import record_seen
+from predictions.scores.pages.combinations import best_and_others
 from predictions.scores.pages.trend import trends
 from students import curriculum
-from students.formats import estimate, label, localised
+from students.formats import estimate, label, localised, mark
 from students.models import Role, Student
 from students.periods import period_label
 from students.records.transcript import Transcript
+from students.templatetags.charts import range_bar
 
 if TYPE_CHECKING:
     from predictions.scores.forest.explaining import Reason
 
 register = template.Library()
-SHORT_LIST = 4  # as many combinations as four papers can make
+LOW_RANK = 20
 
 
 @register.inclusion_tag("scores/_forecast.html", takes_context=True)
@@ -34,24 +36,14 @@ def student_forecast(
 
 
 @register.inclusion_tag("scores/_scores.html")
-def scores(outlook: Outlook, gently: bool = False) -> dict[str, Any]:
+def scores(outlook: Outlook, gently: bool = False, others_url: str = "") -> dict[str, Any]:
     """Subjects by block, then combinations. Forecasts of papers that were not sat are left out after the exam."""
-    sitting, options = outlook.sitting, outlook.combinations()
-    best = _short_list(options)
-    shown = {option.combination.code for option in best}
+    sitting, (best, others) = outlook.sitting, best_and_others(outlook)
     core = [paper for paper in (*curriculum.COMPULSORY_PAPERS, "foreign_language") if paper in outlook.papers]
 
-    def rows(papers: list[str] | tuple[str, ...]) -> list[dict[str, Any]]:
-        return [
-            {
-                "paper": p,
-                "estimate": outlook.papers[p],
-                "chosen": p in outlook.electives,
-                "was": outlook.replaced.get(p),
-            }
-            for p in papers
-            if p in sitting or not outlook.has_sat
-        ]
+    def rows(papers: Iterable[str]) -> list[tuple[Any, ...]]:
+        shown = (paper for paper in papers if paper in sitting or not outlook.has_sat)
+        return [(p, outlook.papers[p], outlook.replaced.get(p), p in outlook.electives) for p in shown]
 
     return {
         "outlook": outlook,
@@ -61,29 +53,37 @@ def scores(outlook: Outlook, gently: bool = False) -> dict[str, Any]:
         "blocks": [(block, rows(block.papers)) for block in outlook.blocks()],
         "new_exam": outlook.exam_year >= curriculum.NEW_EXAM_YEAR,
         "best": best,
-        "others": _rows_of([option for option in options if option.combination.code not in shown]),
+        "others": others,
+        "others_url": others_url,
     }
 
 
-def _short_list(options: list[Option]) -> list[Option]:
-    """The highest totals, and the best of the traditional combinations, which far more programmes accept."""
-    traditional = [n for n, option in enumerate(options) if option.combination.code in TRADITIONAL][:2]
-    return [option for n, option in enumerate(options) if n < SHORT_LIST or n in traditional]
+@register.simple_tag
+def score_line(score: Estimate, gently: bool = False, was: Estimate | None = None) -> str:
+    """A score, its range and its rank. `was` is the forecast that a real result replaced."""
+    if score.real:
+        shown, detail = mark(score.score), f"{gettext('Forecast')} {_with_range(was)}" if was else ""
+    else:
+        ends = estimate(score.low), estimate(score.high)
+        shown = estimate(score.score)
+        detail = format_html('<span class="sr-only">{} </span>{} – {}', gettext("Range (80%)"), *ends)
+    bar = range_bar(score.low, score.score, score.high, score.top)
+    line = '<b class="score">{}</b> {} <small class="detail"><span>{}</span> <span>{}</span></small>'
+    return format_html(line, shown, bar, detail, _rank_in_words(score, gently))
 
 
-def _rows_of(options: list[Option]) -> list[tuple[str, ...]]:
-    """Dozens of rows, so they are worded here, where each name is translated once."""
-    name = cache(label)
-    return [
-        (
-            combination.code,
-            ", ".join(map(name, combination.subjects)),
-            ", ".join(map(name, needs)),
-            *map(estimate, total[:3]),
-            str(rank(total.percentile)),
-        )
-        for combination, needs, total in options
-    ]
+def _with_range(score: Estimate) -> str:
+    return f"{estimate(score.score)} ({estimate(score.low)}–{estimate(score.high)})"
+
+
+def _rank_in_words(score: Estimate, gently: bool) -> str:
+    """A student is not greeted with a low rank; the target page gives it."""
+    if gently and score.percentile < LOW_RANK:
+        return "" if score.real else gettext("plenty of room to rise")
+    share = {"share": rank(score.percentile)}
+    if score.top > 10:
+        return gettext("above %(share)s%% of those who sit it") % share
+    return gettext("above %(share)s%% of the country") % share
 
 
 @register.filter
