@@ -67,7 +67,7 @@ QUERIES = {
     "enrolment:candidates": [LAST, "order=unlikely&q=an", "order=score"],
 }
 # Forms that only read, but are posted to keep marks out of the browser's history.
-POSTED = {
+POSTED: dict[str, dict[str, Any]] = {
     "scores:what_if": {"math": "9", "literature": "7,5"},
     "scores:quick": {
         "exam_year": YEAR,
