@@ -157,7 +157,7 @@ def classify_advisee(advisee: Advisee, with_wishes: bool = False) -> Classificat
         computed_outlook=outlook,
         wishes=advisee.checked_wishes() if with_wishes and outlook else None,
         targets=dict(student.targets.order_by("pk").values_list("paper", "score")),
-        overrides={override.what: override for override in student.overrides.prefetch_related("author")},
+        overrides={override.what: override for override in student.overrides.select_related("author")},
     )
 
 

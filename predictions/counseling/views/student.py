@@ -32,7 +32,7 @@ def page(request: Request, pk: int) -> HttpResponse:
         "as_student": as_student,
         "leaning_name": LEANING_NAMES.get(found.leaning),
         "overridden": overriding.overridden(found, as_student),
-        "advice": found.student.advice.prefetch_related("author").first(),
+        "advice": found.student.advice.select_related("author").first(),
         "group": group,
         "group_name": group and group_name(group),
     }
