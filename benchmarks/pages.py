@@ -17,7 +17,7 @@ from benchmarks.installations import BUILT_IN, INVENTED, Installation
 PAGE_LIMIT, PAGE_AIM = 10, 5
 PDF_REPORTS, ALL_CHANCES = "reports:a batch of PDFs", "admissions:every chance"
 LIMITS_A_STUDENT = {PDF_REPORTS: 5, ALL_CHANCES: 1}
-ABOUT_PROGRAMMES = ("admissions:*", "catalogue:[!e]*", "catalogue:edit", "counseling:student")
+ABOUT_PROGRAMMES = ("admissions:*", "catalogue:*", "counseling:student")
 
 
 class Cost(NamedTuple):
@@ -53,6 +53,11 @@ def measure(sites: Sequence[Installation], only: Sequence[str] = ()) -> list[Tar
     if not only:
         invented = sites[0]._replace(catalogue=INVENTED)
         results[invented] = _timed(invented, ABOUT_PROGRAMMES)
+    for title, grown in [
+        ("Pages that take half as long again, in bare pages", _growing(results, "pages", "time_ratio", 1.5)),
+        ("Downloads that make more queries", _growing(results, "files", "queries")),
+    ]:
+        print(f"\n{title}", *list(grown) or ["none"], sep="\n  ")
     return list(targets(results))
 
 
@@ -95,12 +100,14 @@ def targets(results: Results) -> Iterator[Target]:
         worst[view] = max(worst.get(view, 0), cost.time_ratio)
     if worst:
         yield _speed(worst)
-        grown = list(_growing(results))
+        grown = list(_growing(results, "pages", "queries"))
         yield Target("No page's queries grow with the data", "; ".join(grown) or "none does", not grown)
     for name, limit in LIMITS_A_STUDENT.items():
         if costs := [timings.files[name] for timings in results.values() if name in timings.files]:
             each = max(cost.time_ratio / cost.items for cost in costs)
-            yield Target(f"{name.split(':')[1]}, bare pages a student (at most {limit})", f"{each:.2f}", each <= limit)
+            yield Target(
+                f"Bare pages a student for {name.split(':')[1]}, at most {limit}", f"{each:.2f}", each <= limit
+            )
 
 
 def _speed(worst: dict[str, float]) -> Target:
@@ -111,13 +118,15 @@ def _speed(worst: dict[str, float]) -> Target:
     return Target(f"No page takes over {PAGE_LIMIT} bare pages", f"{named}; {within}", not over)
 
 
-def _growing(results: Results) -> Iterator[str]:
+def _growing(results: Results, table: str, figure: str, factor: float = 1) -> Iterator[str]:
     """Compares the installations that differ only in size, or only in having a larger catalogue."""
-    for (small, before), (large, after) in combinations(results.items(), 2):
+    for small, large in combinations(results, 2):
         if small.catalogue == large.catalogue or (small.students == large.students and small.catalogue == BUILT_IN):
-            for view, cost in after.pages.items():
-                if view in before.pages and cost.queries > (fewer := before.pages[view].queries):
-                    yield f"{view} {fewer} to {cost.queries} at {large}"
+            before, after = (getattr(results[site], table) for site in (small, large))
+            for view in (view for view in after if view in before):
+                old, new = getattr(before[view], figure), getattr(after[view], figure)
+                if new > factor * old:
+                    yield f"{view} {round(old, 1)} to {round(new, 1)} at {large}"
 
 
 if __name__ == "__main__":
