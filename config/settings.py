@@ -1,4 +1,4 @@
-"""All settings. docs/deployment.md lists the ones that an installation may change."""
+"""All settings. docs/commands.md lists the ones that an installation may change."""
 
 import os
 from datetime import timedelta

@@ -165,3 +165,6 @@ class AuditEvent(models.Model):
     action = models.CharField(max_length=20)
     student = models.ForeignKey(Student, models.SET_NULL, null=True, related_name="+")
     detail = models.JSONField(null=True)  # a Message
+
+    class Meta:
+        indexes = [models.Index(fields=["school", column, "id"]) for column in ("at", "action", "user")]

@@ -16,9 +16,11 @@ from students.audit import Action
 from students.forms import TextField
 from students.models import AuditEvent, Role, Student, User
 from students.names import fold
-from students.views import paged
+from students.views import ids_in
 
 PAGE_SIZE = 30
+FEW = 100
+COLUMNS = ("pk", "at", "action", "detail", "user__full_name", "user__username", "student", "student__full_name")
 _LABELS = dict(Action.choices)
 
 
@@ -37,7 +39,7 @@ class FilterForm(forms.Form):
         if person := self.cleaned_data["person"]:
             users = User.objects.filter(username=person.lower())
             students = Student.objects.filter(school=school, search_text__contains=fold(person))
-            events = events.filter(Q(user__in=users) | Q(student__in=students))
+            events = events.filter(Q(user__in=_listed_if_few(users)) | Q(student__in=_listed_if_few(students)))
         if day := self.cleaned_data["day"]:
             events = events.filter(
                 at__range=[timezone.make_aware(datetime.combine(day, t)) for t in (time.min, time.max)]
@@ -56,11 +58,20 @@ class FilterForm(forms.Form):
 def audit_log(request: Request) -> HttpResponse:
     form = FilterForm(request.GET)
     events = form.narrow(AuditEvent.objects.filter(school=request.user.school_id), request.user.school_id)
-    columns = ("at", "action", "detail", "user__full_name", "user__username", "student", "student__full_name")
-    page = paged(request, events.order_by("-pk").values(*columns), PAGE_SIZE)
-    return render(request, "operations/audit.html", {"form": form, "page": page, "events": list(map(_row, page))})
+    # The log only grows, so a page goes on from the last event shown, and nothing counts or skips the rest.
+    if before := ids_in(request.GET.getlist("before")):
+        events = events.filter(pk__lt=before[0])
+    found = list(events.order_by("-pk").values(*COLUMNS)[: PAGE_SIZE + 1])
+    context = {"events": list(map(_row, found[:PAGE_SIZE])), "has_older": len(found) > PAGE_SIZE, "has_newer": before}
+    return render(request, "operations/audit.html", {"form": form, **context})
 
 
 def _row(event: dict[str, Any]) -> dict[str, Any]:
     label = _LABELS.get(event["action"], event["action"])
     return {**event, "label": label, "when": f"{timezone.localtime(event['at']):%d/%m/%Y %H:%M:%S}"}
+
+
+def _listed_if_few(rows: QuerySet[Any]) -> Any:
+    """Given ids, the database looks their events up. Given a subquery, it reads the log until the page is full."""
+    ids = list(rows.values_list("pk", flat=True)[:FEW])
+    return ids if len(ids) < FEW else rows

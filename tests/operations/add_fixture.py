@@ -21,6 +21,8 @@ def seed(installation):
 
 if __name__ == "__main__":
     version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    if (FIXTURES / f"{version}.zip").exists():
+        raise SystemExit(f"{version}.zip exists, and a released backup must not change. Raise the version first.")
     with tempfile.TemporaryDirectory() as folder, Installation(folder) as installation:
         seed(installation)
         print(installation.manage("backup", FIXTURES / f"{version}.zip").stdout, end="")

@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from html import unescape
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -124,13 +125,24 @@ def test_the_audit_log_shows_who_viewed_a_student_to_that_schools_admin_alone(wo
 @pytest.mark.parametrize(
     ("query", "count"),
     [("", 2), ("action=export", 1), ("person=dang thuy", 1), ("person=Counselor", 1), ("day=2020-05-06", 1),
-     ("day=0001-01-01", 0), ("day=soon", 0), ("person=%25", 0), ("page=99", 2)],
+     ("day=0001-01-01", 0), ("day=soon", 0), ("person=%25", 0), ("before=soon", 2)],
 )  # fmt: skip
 def test_the_audit_log_is_filtered_by_kind_person_and_day(world, query, count):
     audit.record(world.school, world.teacher, audit.Action.VIEW, student=world.student)
     AuditEvent.objects.update(at="2020-05-05T18:00Z")  # the 6th in Vietnam
     audit.record(world.school, world.counselor, audit.Action.EXPORT)
     assert len(signed_in(world.admin).get(f"/settings/audit/?{query}").context["events"]) == count
+
+
+def test_following_older_events_shows_each_event_once_and_keeps_the_filter(world):
+    for action in [audit.Action.EXPORT, audit.Action.EDIT] * 70:
+        audit.record(world.school, world.counselor, action)
+    client, query, seen = signed_in(world.admin), ["?action=export"], []
+    while query:
+        page = client.get(f"/settings/audit/{unescape(query[0])}")
+        seen += [event["pk"] for event in page.context["events"]]
+        query = re.findall(r'href="([^"]*)">Older events', page.text)
+    assert seen == list(AuditEvent.objects.filter(action="export").order_by("-pk").values_list("pk", flat=True))
 
 
 def test_the_operator_adds_a_school_whose_link_creates_its_admin(world):
