@@ -1,5 +1,7 @@
 """The entry point of `manage.py` and of the installed `situ` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -11,6 +13,7 @@ from config.data_folder import use_demo_folder
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    _collect_garbage_less()
     if sys.argv[1:2] == ["demo"]:
         use_demo_folder()
     for stream in (sys.stdout, sys.stderr):
@@ -21,3 +24,9 @@ def main() -> None:
         execute_from_command_line()
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _collect_garbage_less() -> None:
+    """Modules, rows and marks mostly live to the end. Searching them for garbage took a fifth of a retraining."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
