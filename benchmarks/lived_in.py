@@ -29,7 +29,7 @@ from students.jobs import runner
 from students.jobs.models import Job
 from students.models import AuditEvent, Role, School, Student, User
 from students.operations.backups import shelf
-from students.tables.writing import csv_bytes
+from students.tables.writing import csv_text
 from students.uploads import flow
 from students.uploads.importers import File
 
@@ -242,7 +242,7 @@ def _next_uploads(school: School, pupils: list[Pupil], seed: int, rng: Random) -
     students = list(school.students.filter(exam_year=YEAR))
     for student in students:
         student.region = rng.choice(Student.Region.values)
-    figures = csv_bytes(["Năm", "Môn", "Điểm trung bình", "Độ lệch chuẩn"], [(YEAR - 1, "Toán", 6.1, 1.6)])
+    figures = csv_text(["Năm", "Môn", "Điểm trung bình", "Độ lệch chuẩn"], [(YEAR - 1, "Toán", 6.1, 1.6)]).encode()
     return {
         "marks": [_with_slips(pupils, (12, "term2", 0), rng)],
         "details": [File("Ưu tiên.xlsx", changes.workbook(students))],

@@ -9,7 +9,7 @@ from students.models import Student
 from students.names import fold
 from students.tables.writing import XLSX_TYPE
 
-_TYPES = {"xlsx": XLSX_TYPE, "pdf": "application/pdf", "csv": "text/csv; charset=utf-8", "zip": "application/zip"}
+_TYPES = {"xlsx": XLSX_TYPE, "pdf": "application/pdf"}
 
 
 def download(content: bytes, name: str, extension: str) -> HttpResponse:

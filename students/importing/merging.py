@@ -38,8 +38,11 @@ def try_merge(kept: Student, other: Student) -> Losses:
 
 def merge(user: User, kept: Student, other: Student, accept_losses: bool) -> None:
     with taking_turns(kept.school):
-        if _merge(*_fresh(kept, other)) and not accept_losses:
+        kept, other = _fresh(kept, other)
+        if _merge(kept, other) and not accept_losses:
             raise InputError(gettext_noop("Some data cannot be kept. Tick the box to merge anyway."))
+        kept.save()
+        other.delete()
         audit.record(kept.school, user, audit.Action.EDIT, Message(gettext_noop("Merged two records")), kept)
         announce_change(kept.school)
 
@@ -72,6 +75,7 @@ def _fresh(*students: Student) -> list[Student]:
 
 
 def _merge(kept: Student, other: Student) -> Losses:
+    """Moves the rows, and leaves the caller to save the one student and delete the other."""
     losses = Losses([], [], Counter())
     earlier, later = sorted([other, kept], key=lambda student: student.exam_year)
     is_repeater = earlier.exam_year < later.exam_year
@@ -86,8 +90,6 @@ def _merge(kept: Student, other: Student) -> Losses:
         _carry_over(key, kept, other, losses)
     _merge_details(kept, other, losses)
     kept.exam_year, kept.class_name = later.exam_year, _latest_class(kept) or later.class_name or earlier.class_name
-    kept.save()
-    other.delete()
     return losses
 
 

@@ -20,17 +20,12 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]]")
 
 
-def write_csv(stream: Any, headers: Sequence[str], rows: Rows) -> None:
+def csv_text(headers: Sequence[str], rows: Rows) -> str:
+    stream = StringIO()
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(map(_inert, headers))
     writer.writerows(map(_inert, row) for row in rows)
-
-
-def csv_bytes(headers: Sequence[str], rows: Rows) -> bytes:
-    """With the byte-order mark without which Excel garbles Vietnamese."""
-    stream = StringIO()
-    write_csv(stream, headers, rows)
-    return stream.getvalue().encode("utf-8-sig")
+    return stream.getvalue()
 
 
 def _inert(value: Any) -> Any:

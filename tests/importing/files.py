@@ -3,7 +3,7 @@
 from students.importing.importer import KIND
 from students.models import Marks
 from students.tables.grids import File
-from students.tables.writing import csv_bytes
+from students.tables.writing import csv_text
 from students.uploads import flow
 
 HEADERS = {
@@ -39,7 +39,7 @@ def classmates(names=OTHERS, **more):
 def table(rows, title=None):
     keys = list(dict.fromkeys(key for row in rows for key in row))
     lines = [[HEADERS.get(key, key) for key in keys], *([row.get(key) for key in keys] for row in rows)]
-    return csv_bytes([title], lines) if title else csv_bytes(lines[0], lines[1:])
+    return (csv_text([title], lines) if title else csv_text(lines[0], lines[1:])).encode("utf-8-sig")
 
 
 def marks(rows, grade=12, period="term1", cohort=2027, name=None):

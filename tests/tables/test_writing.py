@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 
 from students.tables.copies import marked_copy
 from students.tables.grids import read_grids
-from students.tables.writing import csv_bytes, excel_bytes
+from students.tables.writing import csv_text, excel_bytes
 from tests.tables.files import delimited, xlsx
 
 CLASS = [["Họ và tên", "Toán"], ["Lê An", 84], ["Vũ Bình", 7.5]]
@@ -23,13 +23,13 @@ def test_excel_keeps_numbers_as_numbers_and_text_as_text():
 
 
 def test_csv_disarms_formulas_but_not_negative_numbers():
-    data = csv_bytes(["Tên"], [["=1+1", "@x", "-0.5", -0.5, None]])
-    assert data == "\ufeffTên\n'=1+1,'@x,-0.5,-0.5,\n".encode()
+    data = csv_text(["Tên"], [["=1+1", "@x", "-0.5", -0.5, None]])
+    assert data == "Tên\n'=1+1,'@x,-0.5,-0.5,\n"
 
 
 @given(st.text("=+@a,\"\r\n\t '"))
 def test_no_text_breaks_out_of_its_csv_cell(text):
-    _, row = csv.reader(StringIO(csv_bytes(["a", "b"], [[text, 1]]).decode(), newline=""))
+    _, row = csv.reader(StringIO(csv_text(["a", "b"], [[text, 1]]), newline=""))
     assert row[1] == "1"
     assert not row[0].lstrip().startswith(("=", "+", "@"))
 

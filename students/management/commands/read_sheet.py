@@ -10,7 +10,7 @@ from students.sheets.files import read_file
 from students.sheets.listing import HEADERS, mark_lines
 from students.sheets.reading import IGNORED, Sheet
 from students.tables.grids import File
-from students.tables.writing import write_csv
+from students.tables.writing import csv_text
 
 
 class Command(SituCommand):
@@ -24,7 +24,7 @@ class Command(SituCommand):
         with locating(name):
             reading = read_file(content, name)
             reading.require_marks()
-        write_csv(self.stdout, HEADERS, mark_lines(reading))
+        self.stdout.write(csv_text(HEADERS, mark_lines(reading)))
         for sheet in reading.sheets:
             for remark in _remarks(sheet):
                 self.stderr.write(remark)

@@ -4,18 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from predictions.admissions.catalogue.core.identity import level_of
 from predictions.admissions.catalogue.core.linking import link
 from predictions.admissions.catalogue.core.places import regions
 from predictions.admissions.catalogue.core.programmes import programme_of, stand_in
-from predictions.admissions.catalogue.core.spelling import spelled_out, university_key, words
+from predictions.admissions.catalogue.core.searching import Index
+from predictions.admissions.catalogue.core.spelling import university_key, words
 from predictions.admissions.catalogue.core.types import MADE_UP, Band, Cutoff, Field, Programme, University
 
 FULL_LIST = 0.8  # a list with this share of an earlier year's programmes is taken to be complete
-MOST_SEARCH_WORDS = 12
 
 
 class Coverage(NamedTuple):
@@ -58,20 +58,14 @@ class Catalogue:
     def search(
         self, text: str = "", field: str = "", province: str = "", university: str = "", level: str = ""
     ) -> list[Programme]:
-        """Programmes that have every word, or a word that begins with it. Those named by the phrase come first."""
-        found = [
-            (programme, everything)
-            for programme, everything in self._searchable
+        return [
+            programme
+            for programme in self._index.search(text)
             if (not field or field in (programme.field.code, programme.group.code))
             and (not province or programme.university.province == province)
             and (not university or programme.university.code == university)
             and (not level or programme.level == level)
         ]
-        phrase = spelled_out(text[:200])
-        for start in [f" {word}" for word in phrase.split()[:MOST_SEARCH_WORDS]]:
-            found = [pair for pair in found if start in pair[1]]
-        found.sort(key=lambda pair: (pair[0].maybe_closed, phrase and _distance(phrase, *pair)))
-        return [programme for programme, _ in found]
 
     def conversion(self, university_code: str, certificate: str, score: float) -> Band | None:
         """The band that this score reaches in the university's latest table."""
@@ -128,8 +122,8 @@ class Catalogue:
         return by_key
 
     @cached_property
-    def _searchable(self) -> list[tuple[Programme, str]]:
-        return [(programme, _everything_about(programme)) for programme in self.programmes]
+    def _index(self) -> Index:
+        return Index(self.programmes)
 
     @cached_property
     def _tables(self) -> dict[str, list[Band]]:
@@ -208,20 +202,3 @@ def _programmes(rows: tuple[Cutoff, ...], university: University, exam_year: int
 
     programmes = (programme_of(rows, university, exam_year, maybe_closed(rows)) for rows in lineages)
     return sorted(programmes, key=lambda programme: (programme.search_text, programme.code))
-
-
-def _everything_about(programme: Programme) -> str:
-    university = programme.university
-    return programme.search_text + " ".join(
-        map(spelled_out, (university.name, university.code, university.province, programme.code, programme.major, ""))
-    )
-
-
-def _distance(phrase: str, programme: Programme, everything: str) -> int:
-    name = programme.search_text
-    tests = (name == f" {phrase} ", name.startswith(f" {phrase} "), f" {phrase} " in name, f" {phrase} " in everything)
-    if True in tests:
-        return tests.index(True)
-    # Mixed searches such as "ke toan ngoai thuong": the more neighbouring words stay together, the better.
-    spoken = phrase.split()[:MOST_SEARCH_WORDS]
-    return len(tests) + sum(f" {a} {b} " not in everything for a, b in pairwise(spoken))

@@ -11,7 +11,7 @@ from predictions.scores.forest.outlook import Outlook
 from students import curriculum
 from students.commands import SituCommand
 from students.models import Student
-from students.tables.writing import write_csv
+from students.tables.writing import csv_text
 
 COLUMNS = ["university_code", "programme_code", "programme_name", "combination", "total", "expected_cutoff", "chance"]
 NUMBER = re.compile(r"[0-9]{1,2}([.,][0-9]{1,2}0*)?")
@@ -39,7 +39,7 @@ class Command(SituCommand):
         catalogue = catalogue_for(None, exam_year)
         assessment = assess(Candidate(outlook, options["region"], options["group"] or "", bonus), catalogue, rules)
         chances = [chance for chance in assessment.of_each(assessment.offers.programmes) if chance]
-        write_csv(self.stdout, COLUMNS, map(_row, chances))
+        self.stdout.write(csv_text(COLUMNS, map(_row, chances)))
         if not catalogue.programmes:
             self.stderr.write(f"The catalogue has no cut-offs from before {exam_year}. Add some with import_cutoffs.")
         elif not chances:

@@ -8,7 +8,7 @@ from predictions.scores.exporting import COLUMNS, forecast_rows
 from students import audit, curriculum
 from students.commands import SituCommand, find_school
 from students.messages import Message, gettext_noop
-from students.tables.writing import write_csv
+from students.tables.writing import csv_text
 
 
 class Command(SituCommand):
@@ -32,4 +32,4 @@ class Command(SituCommand):
             self.stderr.write("Marks have changed since these forecasts were made. Run `retrain` to renew them.")
         detail = Message(gettext_noop("Forecasts of the cohort of %(year)s"), {"year": exam_year})
         audit.record(school, None, audit.Action.EXPORT, detail)
-        write_csv(self.stdout, COLUMNS, chain([first], rows))
+        self.stdout.write(csv_text(COLUMNS, chain([first], rows)))
