@@ -1,6 +1,7 @@
 """Timing the views of one installation, in this process. Import it after `start_django`."""
 
 import ctypes
+import gc
 import statistics
 import tracemalloc
 from collections.abc import Callable, Sequence
@@ -12,7 +13,7 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks import harness
 from benchmarks.lived_in import YEAR
-from benchmarks.pages import ALL_CHANCES, PAGE_LIMIT, PDF_REPORTS, Cost, Timings
+from benchmarks.pages import ALL_CHANCES, PDF_REPORTS, Cost, Timings
 from benchmarks.visits import Visit, Visits, views_that_answer_get
 from predictions.admissions.catalogue.store import catalogue_for, whole_catalogue
 from predictions.admissions.chances.assessment import assess
@@ -23,8 +24,9 @@ from predictions.enrolment.models import Candidate
 from predictions.scores.outlooks import outlooks_for
 from students.models import Role, School, Student
 
-SIFTING, REPEATS = 3, 15
-SLOW_SECONDS = 0.3  # past this, one request is measure enough, and tracing its memory would take too long
+REPEATS = 15
+# In seconds. Tracing slows work several times over; the resident set misses a few MiB, so it suits only large work.
+REPEATED_UP_TO, TRACED_UP_TO = 0.2, 5
 BATCH = 500
 COHORT_FILES = ("counseling:export", "counseling:export_details", "reports:workbook", "importing:marked_copy")
 
@@ -42,7 +44,7 @@ def time_views(only: Sequence[str]) -> Timings:
         if not (asked := list(visits.to(view, pattern))):
             found.untimed.append(view)
         elif asked[-1].send().has_header("Content-Disposition"):
-            found.files[view] = _cost(asked[0].send, asked[0], 3)._replace(items=_items_in(view, visits.school))
+            found.files[view] = _cost_of_file(asked[0].send, asked[0], _items_in(view, visits.school))
         else:
             found.pages[view] = _slowest(asked)
             found.addresses += len(asked)
@@ -53,34 +55,37 @@ def time_views(only: Sequence[str]) -> Timings:
 
 
 def _slowest(visits: list[Visit]) -> Cost:
-    """A few rounds single out the slow addresses. Those are timed afresh, so that chance does not set the figure."""
+    """Two requests single out the slowest address. It is timed afresh, so that chance does not set the figure."""
     for visit in visits:
         visit.send()
-    queries = {str(visit): _queries(visit.send) for visit in visits}
-    sifted = [(harness.time_page(visit.send, visit.bare.send, SIFTING).ratio, visit) for visit in visits]
-    sifted.sort(key=lambda pair: -pair[0])
-    slow = [visit for place, (ratio, visit) in enumerate(sifted[:4]) if place == 0 or ratio > PAGE_LIMIT]
-    slowest = max((_cost(visit.send, visit, REPEATS) for visit in slow), key=lambda cost: cost.time_ratio)
-    return slowest._replace(queries=max(queries.values()))
+    trials = [(*_once(visit.send), harness.seconds(visit.send)) for visit in visits]
+    quickest = [min(first, second) for first, _, second in trials]
+    slowest = visits[quickest.index(max(quickest))]
+    time = harness.time_page(slowest.send, slowest.bare.send, REPEATS)
+    return _cost(slowest, time, max(queries for _, queries, _ in trials), _peak_bytes(slowest.send))
 
 
-def _cost(work: Work, visit: Visit, repeats: int) -> Cost:
-    bare, queries = visit.bare.send, []
-    around = [harness.seconds(bare) for _ in range(5)]
+def _cost_of_file(work: Work, visit: Visit, items: int) -> Cost:
     resident = _reset_resident_peak()
-    seconds = harness.seconds(lambda: queries.append(_queries(work)))
-    if seconds > SLOW_SECONDS:
-        peak = _resident_peak() - resident
-        ratio = seconds / statistics.median(around + [harness.seconds(bare) for _ in range(REPEATS)])
+    seconds, queries = _once(work)
+    grown = _resident_peak() - resident
+    if seconds < REPEATED_UP_TO:
+        time = harness.time_page(work, visit.bare.send, 5)
     else:
-        (seconds, ratio), peak = harness.time_page(work, bare, repeats), _peak_bytes(work)
-    return Cost(str(visit), seconds, ratio, queries[0], _queries(bare), peak, peak / _peak_bytes(bare))
+        bare = statistics.median(harness.seconds(visit.bare.send) for _ in range(3 * REPEATS))
+        time = harness.PageTime(seconds, seconds / bare)
+    return _cost(visit, time, queries, _peak_bytes(work) if seconds < TRACED_UP_TO else grown)._replace(items=items)
 
 
-def _queries(work: Work) -> int:
+def _cost(visit: Visit, time: harness.PageTime, queries: int, peak: int) -> Cost:
+    _, bare_queries = _once(visit.bare.send)
+    return Cost(str(visit), *time, queries, bare_queries, peak, peak / _peak_bytes(visit.bare.send))
+
+
+def _once(work: Work) -> tuple[float, int]:
+    """Seconds and queries."""
     with CaptureQueriesContext(connection) as queries:
-        work()
-        return len(queries)
+        return harness.seconds(work), len(queries)
 
 
 def _peak_bytes(work: Work) -> int:
@@ -93,6 +98,7 @@ def _peak_bytes(work: Work) -> int:
 
 def _reset_resident_peak() -> int:
     """Freed memory is handed back first, or work could reuse it unseen."""
+    gc.collect()
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")
     return _resident_peak()
@@ -116,8 +122,7 @@ def _items_in(view: str, school: School) -> int:
 def _batch(work: Callable[[School, list[Student]], object], school: School) -> Cost:
     students = school.students.filter(exam_year=YEAR).select_related("school").order_by("pk")[:BATCH]
     work(school, list(students[:1]))
-    cost = _cost(lambda: work(school, list(students.all())), Visit("", Role.COUNSELOR, ""), SIFTING)
-    return cost._replace(items=students.count())
+    return _cost_of_file(lambda: work(school, list(students.all())), Visit("", Role.COUNSELOR, ""), students.count())
 
 
 def _every_chance(school: School, students: list[Student]) -> int:

@@ -62,7 +62,10 @@ QUERIES = {
     "importing:identity": ["q=nguyen"],
     "importing:correct": [LAST],
     "uploads:upload": ["all"],
-    "operations:audit": [LAST, "action=view", "person=nguyen", "person=counselor", f"day={timezone.localdate()}"],
+    "operations:audit": [
+        *("before=500", "action=view", "action=erase", f"day={timezone.localdate() - timedelta(days=150)}"),
+        *("person=nguyen", "person=counselor", f"person=00{YEAR % 100}000007"),
+    ],
     "enrolment:offers": ["quota=200", "quota=40&part=1"],
     "enrolment:candidates": [LAST, "order=unlikely&q=an", "order=score"],
 }
@@ -74,7 +77,7 @@ POSTED: dict[str, dict[str, Any]] = {
         **{f"{s}_{g}_year": "7,5" for s in ("math", "literature", "history", "physics", "chemistry") for g in (10, 11)},
     },
 }
-ASKED_BY_HTMX = ("jobs:progress",)
+ASKED_BY_HTMX = ("jobs:progress", "scores:combinations")
 REDIRECTS = ("home", "counseling:me")
 
 
