@@ -59,7 +59,7 @@ def _time_commands(site: Installation, folder: Path, with_demo: bool) -> set[str
     """Gives the commands that were left out. The demo ignores the installation, so once is enough for it."""
     harness.start_django(folder)
     commands = [*_commands(site), *[("demo",)] * with_demo]
-    bare = sorted(_run(BARE) for _ in range(3))[1]
+    bare = sorted(_run(BARE) for _ in range(5))[2]
     print(f"\n{site}\n{'command':20}{'s':>7}{'x bare':>8}{'queries':>9}{'x bare':>8}{'MiB':>7}{'x bare':>8}")
     _print("(bare)", bare, bare)
     for name, *arguments in commands:
