@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from django.utils import timezone
+
 from students.importing import corrections
 from students.importing.matching.rows import Doubt, Identity, Row, Slot, Source, Values
 from students.messages import InputError, Message, Report, gettext_noop, report_nothing
@@ -44,6 +46,7 @@ class Batch:
         if error:
             self.errors[number] = error
         for sheet in reading.sheets:
+            sheet.problems += _exam_to_come(sheet)
             source = Source(len(self.parts), number, reading.file_name, sheet.name)
             self.parts.append(Part(source, sheet, sheet.key in self.told[number]["left_out"]))
 
@@ -86,6 +89,18 @@ def _read(file: File, told: read.Corrections) -> tuple[read.Reading, Message | N
     except InputError as error:
         return reading, error.message
     return reading, None
+
+
+def _exam_to_come(sheet: read.Sheet) -> Iterator[read.Problem]:
+    """No exam has been held before June, so such marks are targets or a mock, or the year is wrong."""
+    today = timezone.localdate()
+    waiting = (row for row in sheet.rows if (row.exam_year or 0, 6) > (today.year, today.month))
+    if row := next((row for row in waiting if any(marks.period == "exam" for marks in row.marks)), None):
+        template = gettext_noop(
+            "These are read as results of the %(year)s exam, which has not been held yet, and would replace the "
+            "forecasts. Check the period and the exam year."
+        )
+        yield read.Problem(sheet.name, row.number, 0, Message(template, {"year": str(row.exam_year)}))
 
 
 def _row(part: Part, row: read.Row) -> Row | None:

@@ -154,3 +154,9 @@ def test_each_sample_layout_is_stored_whole_and_only_once(school, path):
     load(school, File(*file), exam_year=2024, period="year")
     assert sum(len(row.scores) for row in school.marks.all()) == len(expected)
     assert load(school, File(*file), exam_year=2024, period="year").store is None
+
+
+@pytest.mark.parametrize(("year", "is_doubted"), [(2024, False), (2060, True)])
+def test_results_of_an_exam_that_is_still_to_come_are_pointed_out(school, admin, year, is_doubted):
+    upload = draft(admin, ("a.csv", table([pupil(AN)], f"KẾT QUẢ THI TỐT NGHIỆP NĂM {year}")))
+    assert ("has not been held yet" in page_of(admin, upload)) == is_doubted
