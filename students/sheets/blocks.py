@@ -1,7 +1,7 @@
 """A sheet cut into blocks: a title, columns and the rows that are students, without footers and signatures."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 
 from students.messages import InputError, Message, gettext_noop
@@ -9,8 +9,9 @@ from students.sheets.columns import understand
 from students.sheets.headings import Heading, find_headings, panels
 from students.sheets.reading import Column, Facts, Problem
 from students.sheets.roll import Roll, is_footer, opens_a_table
-from students.sheets.titles import head_count, line_facts, lone_year, overlaid, title_facts
+from students.sheets.titles import following, head_count, line_facts, lone_year, title_facts
 from students.tables import cells
+from students.tables.carrying import without_dittos
 from students.tables.grids import Cell, Grid
 from students.tables.headers import header_key, is_empty, stacked
 
@@ -88,7 +89,7 @@ class _Cutter:
         blanks: list[Cell] = [""] * self.span.start
         sample = [blanks + row[self.span.start :] for row in _records(list(islice(body, _SAMPLE_ROWS)))]
         one_subject = self.names_subject or bool(title_facts(line.text for line in self._title_lines()).subject)
-        return understand(paths, sample, one_subject, self.corrections)
+        return understand(paths, without_dittos(sample, range(len(paths))), one_subject, self.corrections)
 
     def _walk(self, indexes: range, roll: Roll) -> None:
         rows, in_footer, resumptions = self.grid.rows, False, []
@@ -155,11 +156,7 @@ def _note_counts(block: Block, lines: list[_Line]) -> None:
 
 
 def _inherit(block: Block, above: Block) -> None:
-    """What a later title leaves unsaid still holds, as on the second page of a list."""
-    own, earlier = block.facts, above.facts
-    if own.grade and own.grade != earlier.grade:
-        earlier = replace(earlier, class_name=None, exam_year=None)
-    block.facts = overlaid([own, replace(earlier, exam_year=None) if own.school_year else earlier])
+    block.facts = following(block.facts, above.facts)
     if lone_year(block.title) is None:
         block.title = [*above.title[:_TITLE_LINES], *block.title]
 

@@ -18,6 +18,7 @@ from students.tables import cells
 from students.tables.grids import Cell
 from students.tables.headers import header_key
 from students.tables.limits import column_letters
+from students.tables.table import Table
 
 MARK_MEANINGS = frozenset([*SUBJECT_NAMES, "results", "elective_score", "subject_mark", *COMPONENTS])
 SUMMARY_MEANINGS = frozenset(["average", "level", "conduct"])
@@ -107,10 +108,22 @@ def _unheaded_given_name(drafts: list[Draft], first: Draft) -> Draft | None:
     beside = next((draft for draft in drafts if draft.index == first.index + 1), None)
     if not beside or beside.path not in ((), first.path) or 2 * len(beside.filled()) < len(first.filled()):
         return None
-    given = beside.mostly(lambda cell: _is_words(cell) and len(str(cell).split()) == 1)
-    keys = [header_key(str(cell)) for cell in beside.filled()]
+    return beside if _are_given_names(beside.filled()) else None
+
+
+def given_name_column(table: Table, name: str) -> int | None:
+    """The second of two columns under the one header of names."""
+    for beside in table.further(name)[:1]:
+        filled, first = table.filled(beside), table.columns[name]
+        if beside == first + 1 and 2 * len(filled) >= len(table.filled(first)) and _are_given_names(filled):
+            return beside
+    return None
+
+
+def _are_given_names(filled: Sequence[Cell]) -> bool:
+    keys = [header_key(str(cell)) for cell in filled]
     is_sex = set(keys) <= _SEXES and keys not in (["nam"], ["nam"] * 2)  # Nam is a name too
-    return beside if given and not is_sex else None
+    return not is_sex and sum(_is_words(cell) and len(str(cell).split()) == 1 for cell in filled) >= 0.6 * len(filled)
 
 
 def _ends_with(full: Draft, given: Draft) -> bool:

@@ -10,11 +10,22 @@ from students.sheets import titles, values, words
 from students.sheets.blocks import Block
 from students.sheets.columns import MARK_MEANINGS, SUMMARY_MEANINGS
 from students.sheets.reading import Column, Facts
+from students.sheets.terms import Terms
 from students.tables import cells
+from students.tables.carrying import without_dittos
 from students.tables.grids import Cell, Grid
 from students.tables.headers import header_key
 
 PLACING_MEANINGS = ("class_name", "grade", "period", "school_year", "exam_year", "subject")
+_CARRIED_BY_DITTO = (
+    *PLACING_MEANINGS,
+    *words.NAMES,
+    *words.CODES,
+    "birth_date",
+    "language",
+    "priority_group",
+    "elective",
+)
 SITTINGS = ("mock", "exam")
 Layers = list[tuple[str, Facts]]
 
@@ -33,11 +44,12 @@ class Context:
             ("file_name", Facts(exam_year=titles.file_name_cohort(file_name))),
         ]
         self.lone_years = [("title", block.title), ("sheet_name", [grid.name]), ("file_name", [file_name])]
-        rows = [grid.rows[index] for index in block.rows]
+        carried = [column.index for column in self.columns if column.meaning in _CARRIED_BY_DITTO]
+        self.lines = rows = without_dittos([grid.rows[index] for index in block.rows], carried)
         book = [column.index for column in self.columns if column.meaning.endswith("_mark")]
         self.is_subject_book = bool(book)
         self.has_book_marks = any(values.is_mark(row[index]) for index in book for row in rows)
-        self.last_term = max(self._term_numbers(rows), default=0)
+        self.terms = Terms(self.columns, rows)
         self.last_grade = self._last_grade(rows)
 
     def of_row(self, placing_cells: Sequence[Cell]) -> tuple[Facts, dict[str, str]]:
@@ -88,13 +100,7 @@ class Context:
         if not (number := values.term_number(text)):
             said = titles.sheet_name_facts(text)
             return replace(said, class_name=None, subject=None, period=said.period or titles.UNCLEAR)
-        counts_on = 2 < self.last_term <= 2 * len(GRADES) and not any(c.meaning == "grade" for c in self.placing)
-        grade = GRADES[(number - 1) // 2] if counts_on else None
-        return Facts(grade=grade, period="term1" if number % 2 else "term2")
-
-    def _term_numbers(self, rows: list[list[Cell]]) -> list[int]:
-        distinct = {row[column.index] for column in self.placing if column.meaning == "period" for row in rows}
-        return [number for cell in distinct if (number := values.term_number(cell))]
+        return self.terms.facts(number)
 
     def _last_grade(self, rows: list[list[Cell]]) -> int | None:
         """In a transcript of several grades, a school year in the title is that of the last."""

@@ -62,6 +62,7 @@ def _check_accents(grid: Grid) -> None:
 
 
 def _read_block(sheet: Sheet, grid: Grid, block: Block, context: Context) -> None:
+    grid.check_commas(range(block.header_row)[-2:], block.rows)
     sheet.rows, plans, problems = read_rows(grid, block, context)
     sheet.facts, sheet.sources = _shared_facts(plans)
     sheet.unknown = _unknown(plans, context)

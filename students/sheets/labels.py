@@ -15,9 +15,15 @@ COMPONENTS = {
     "midterm_mark": re.compile(r"(?:ddg|dg|kt|diem|danhgia|diemdanhgia)?(?:gk|giua(?:hoc)?k[yi])[12i]{0,2}"),
     "final_mark": re.compile(r"(?:ddg|dg|kt|diem|danhgia|diemdanhgia)?(?:ck|cuoi(?:hoc)?k[yi])[12i]{0,2}"),
 }
+_OF_ANOTHER_TIME = re.compile(
+    "|".join(map(header_key, words.WISHES))
+    + r"|dauvao|daunam|tuyensinh|vao(?:lop)?10|thcs|nam(?:hoc)?(?:ngoai|truoc|cu)|(?:hk|(?:hoc)?k[yi]|lan)truoc"
+)
+_DISQUALIFYING_NOTE = re.compile(rf"{_OF_ANOTHER_TIME.pattern}|^(?:lop[6-9]|cu|nghe|noi|doc|viet)$")
 _NOT_THE_MARK = re.compile(
+    rf"(?:diem|ketqua)?(?:thi)?(?:{_OF_ANOTHER_TIME.pattern})|"
     r"(?:diem)?(?:mieng|15p(?:hut)?|1tiet|45p(?:hut)?|thilai|kiemtralai|tl|tuluan|tracnghiem|cong|uutien|khuyenkhich)"
-    r"|xephang|xepthu|thuhang|hang|made|socaudung|phongthi|muctieu|dubao|chitieu|chenhlech|dolech"
+    r"|xephang|xepthu|thuhang|hang|made|socaudung|phongthi|chenhlech|dolech"
     r"|(?:so)?(?:buoi|tiet)(?:vang|nghi)|(?:mon)?dangk[yi](?:mon)?(?:thi)?"
 )
 
@@ -80,7 +86,8 @@ def read_label(text: str) -> Label | None:
         return Label()
     if label := _read_key(header_key(text)):
         return replace(label, meaning="family_name") if text.lower() == "họ" else label
-    notes = [_read_key(header_key(note)) for note in BRACKETS.findall(text)]
+    keys = list(map(header_key, BRACKETS.findall(text)))
+    notes = [Label() if _DISQUALIFYING_NOTE.search(key) else _read_key(key) for key in keys]
     if any(note and (note.meaning == IGNORED or note.meaning in COMPONENTS) for note in notes):
         return Label()
     label = _read_key(header_key(BRACKETS.sub("", text))) if notes else None

@@ -19,7 +19,8 @@ _FOOTER_PHRASES = (
     "toàn trường, toàn khối, toàn lớp, cả lớp, lớp, khối, trong đó, ghi chú, lưu ý:, danh sách này, giáo viên, gvcn, "
     "hiệu trưởng, phó hiệu trưởng, người lập, ban giám hiệu, xác nhận, duyệt, ký tên, độ lệch, phổ điểm, học lực, "
     "hạnh kiểm, kết quả, chưa đạt, xuất sắc, dưới, trên, nguồn, total, average, tb, trung vị, mean, median, "
-    "toàn tỉnh, toàn quốc, cả nước, số em, xếp hạng, xếp thứ, chênh lệch"
+    "toàn tỉnh, toàn quốc, cả nước, số em, xếp hạng, xếp thứ, chênh lệch, chỉ tiêu, mục tiêu, "
+    "dự kiến, so với, năm trước, năm ngoái, kỳ trước, kì trước, học kỳ trước, nhận xét, đánh giá"
 ).split(", ")
 _FOOTER = re.compile(rf"\W*(?:{'|'.join(_FOOTER_PHRASES)})(?!\w)")
 _NAME_LIKE = ("tổng cộng", "cao nhất", "trung vị", "toàn tỉnh", "toàn quốc")

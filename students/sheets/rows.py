@@ -12,6 +12,7 @@ from students.sheets.identity import IdentityReader
 from students.sheets.marks import MarksReader
 from students.sheets.reading import Column, Facts, Problem, Row
 from students.sheets.slots import Slot, slots_for
+from students.tables.carrying import unmerged
 from students.tables.grids import Cell, Grid
 
 _FEWEST_ZEROS = 5  # for a column of them to be more than chance
@@ -28,7 +29,7 @@ class Plan:
 
 
 def read_rows(grid: Grid, block: Block, context: Context) -> tuple[list[Row], list[Plan], list[Problem]]:
-    lines = [grid.rows[index] for index in block.rows]
+    lines = context.lines
     zeros = {column.index for column in context.columns if _holds_only_zeros(column, lines)}
     columns = [column for column in context.columns if column.index not in zeros]
     placings = _placings(context.placing, lines)
@@ -61,19 +62,8 @@ def _holds_only_zeros(column: Column, lines: list[list[Cell]]) -> bool:
 
 
 def _placings(columns: list[Column], lines: list[list[Cell]]) -> list[tuple[Cell, ...]]:
-    filled = [_filled_down([line[column.index] for line in lines]) for column in columns]
+    filled = [unmerged([line[column.index] for line in lines]) for column in columns]
     return list(zip(*filled, strict=True)) if filled else [()] * len(lines)
-
-
-def _filled_down(column: list[Cell]) -> list[Cell]:
-    """A value merged down over its rows is written once, at the top of them."""
-    if "" not in column or column[0] == "":
-        return column
-    written = [cell for cell in column if cell != ""]
-    if len(set(written)) == len(written) or 2 * len(written) <= len(column):
-        for index, cell in enumerate(column):
-            column[index] = column[index - 1] if cell == "" else cell
-    return column
 
 
 def _add_detail(row: Row, meaning: str, cell: Cell) -> None:

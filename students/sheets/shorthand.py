@@ -1,6 +1,7 @@
 """Headers that are too short to mean anything alone, and are read from the headers beside them."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import groupby
 
@@ -9,27 +10,38 @@ from students.sheets import values, words
 from students.sheets.drafts import Draft
 from students.sheets.labels import SOME_MARK, Label, read_path
 from students.sheets.reading import IGNORED
+from students.tables.headers import header_key
 
 _FEWEST_INITIALS = 3
-_TERMS = {"i": "term1", "1": "term1", "ii": "term2", "2": "term2"}
+_NUMBERED = re.compile(r"(.*?)(?:[ _.(-]+(i{1,3}|iv)|[ _.(-]*(?<!\d)(k? ?\d))\)?", re.IGNORECASE)
+_TERMS = {"i": "term1", "1": "term1", "k1": "term1", "ii": "term2", "2": "term2", "k2": "term2"}
 
 
 def spell_out(drafts: list[Draft]) -> None:
+    _terms(drafts)
     for above, run in groupby(drafts, key=lambda draft: draft.path[:-1]):
         group, label = list(run), read_path(above, shared=False)
-        if label.meaning in (*SUBJECT_NAMES, SOME_MARK):
-            _terms(group, label)
         if label.meaning in SUBJECT_NAMES:
             _total(group, label)
         elif not above or label.meaning == SOME_MARK:
             _initials(group, label, taken={draft.meaning for draft in drafts})
 
 
-def _terms(group: list[Draft], above: Label) -> None:
-    """I and II are the terms beside "CN". Without it they may be the parts of a paper."""
-    if len(group) == 3 and group[2].label.period == "year":
-        for draft in (draft for draft in group if draft.key in _TERMS):
-            draft.label = replace(above, period=_TERMS[draft.key])
+def _terms(drafts: list[Draft]) -> None:
+    """K1 and K2 are the terms, and so are I and II beside "CN". Alone, or with a third, they may be tests."""
+    series: dict[Label, dict[Draft, str]] = defaultdict(dict)
+    for draft in drafts:
+        if draft.path and (match := _NUMBERED.fullmatch(f" {draft.path[-1][:100]}")):
+            stem = read_path([*draft.path[:-1], *filter(None, [match[1].strip()])], shared=False)
+            if stem.meaning in (*SUBJECT_NAMES, SOME_MARK, "average") and not draft.label.period and not stem.period:
+                series[stem][draft] = header_key(match[2] or match[3])
+    labels = {draft.label for draft in drafts}
+    for stem, numbers in series.items():
+        says_term = all(number.startswith("k") for number in numbers.values())
+        beside_year = len(numbers) == 2 and replace(stem, period="year") in labels
+        if _TERMS.keys() >= set(numbers.values()) and (says_term or beside_year):
+            for draft, number in numbers.items():
+                draft.label = replace(stem, period=_TERMS[number])
 
 
 def _total(group: list[Draft], subject: Label) -> None:

@@ -7,11 +7,12 @@ from dataclasses import replace
 from students.curriculum import GRADES
 from students.messages import Message, gettext_noop
 from students.names import fold
-from students.sheets import titles, words
+from students.sheets import titles, values, words
 from students.sheets.blocks import Block
 from students.sheets.columns import MARK_MEANINGS
 from students.sheets.context import Context
-from students.sheets.reading import Row, Sheet
+from students.sheets.reading import IGNORED, Row, Sheet
+from students.tables import cells
 
 NO_STUDENTS = gettext_noop("No list of students was found. It needs a header row with “Họ và tên” or a student code.")
 NO_SUBJECTS = gettext_noop("No column was recognised as a subject's marks.")
@@ -42,17 +43,33 @@ def _reason_to_skip(sheet: Sheet, context: Context) -> Message | None:
     if not meanings & {*words.NAMES, *words.CODES}:
         return Message(NO_STUDENTS)
     if not meanings & (MARK_MEANINGS | {"average", "level"}):
-        return Message(NO_SUBJECTS)
+        return _no_subjects(sheet, context)
     if sheet.facts.subject == titles.OTHER_SUBJECT:
         return Message(gettext_noop("Its subject plays no part in the exam."))
     if not sheet.rows:
         return Message(gettext_noop("There are no students under the header."))
-    if context.last_term > 2 * len(GRADES) and sheet.facts.grade is None and "grade" in sheet.unknown:
+    if context.terms.last > 2 * len(GRADES) and sheet.facts.grade is None and "grade" in sheet.unknown:
         template = gettext_noop("The terms run to %(count)s, but high school has six. Add a column for the grade.")
-        return Message(template, {"count": context.last_term})
+        return Message(template, {"count": context.terms.last})
+    if context.terms.overfill_a_year and not any(column.meaning == "grade" for column in sheet.columns):
+        template = gettext_noop("The terms run to %(count)s within one school year. Write HK1, HK2 or Cả năm.")
+        return Message(template, {"count": context.terms.last})
     if "subject" in sheet.unknown:
         return None if context.has_book_marks else Message(NO_MARKS)
     return None if any(row.marks or row.doubts for row in sheet.rows) else Message(NO_MARKS)
+
+
+def _no_subjects(sheet: Sheet, context: Context) -> Message:
+    unread = [
+        cells.excerpt(column.header) or column.letter
+        for column in sheet.columns
+        if column.meaning == IGNORED and any(values.is_mark(line[column.index]) for line in context.lines)
+    ]
+    template = gettext_noop(
+        "No column was recognised as a subject's marks. These headers are not understood: %(columns)s. "
+        "Write, for example, “Toán”, “Toán HK1” for a term or “Toán lần 1” for a mock exam."
+    )
+    return Message(template, {"columns": ", ".join(unread[:10])}) if unread else Message(NO_SUBJECTS)
 
 
 def _lists_rooms(sheet: Sheet, block: Block) -> Message | None:

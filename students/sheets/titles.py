@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import lru_cache
 from typing import Any
 
 from students.curriculum import EXAM_YEARS
 from students.names import fold, tidy
 from students.sheets.reading import Facts
-from students.sheets.words import LANGUAGES, OTHER_SUBJECTS, SUBJECTS
+from students.sheets.words import LANGUAGES, OTHER_SUBJECTS, SUBJECTS, WISHES
 from students.tables.headers import header_key
 
 UNCLEAR = "unclear"  # a period that is named but is none of ours, or is two at once; only a person may fill it
@@ -42,7 +42,10 @@ _EXAM = re.compile(
     r"(?<!xet )(?<!nhan )(?<!nam )tot ?nghiep|thpt ?(?:quoc gia|qg)"
     rf"|{_A}(?<!xet )(?<!lop 1[012] )(?:diem|thi|kq)*tn(?:thpt)?(?![a-z])|{_A}exam(?! year)"
 )
-_ENTRANCE = re.compile(r"vao (?:lop )?10(?![\d/:h])")
+_LOWER_SCHOOL = re.compile(r"vao (?:lop )?10(?![\d/:h])|(?:tot ?nghiep|(?<![a-z])tn) ?(?:thcs|trung hoc co so|nghe\b)")
+_WISHED = re.compile(
+    rf"(?:{'|'.join(WISHES).replace(' ', ' ?')})(?![a-z]| ?:)|{_A}(?:target|expected|predicted|forecast)"
+)
 _ONE_TEST = re.compile(
     rf"giua (?:hoc ?)?k[yi]|giua hk|{_A}(?:ghk|gk)[12i]*{_Z}|kiem tra|tuyen sinh|thi lai"
     r"|(?<![a-z])thi (?:cuoi |het )?(?:hoc ?k[yi]|hk|k[yi] )|thi hoc sinh gioi|thi hsg"
@@ -112,6 +115,13 @@ def overlaid(layers: Iterable[Facts]) -> Facts:
     for layer in layers:
         values = stated(layer) | values
     return Facts(**values)
+
+
+def following(own: Facts, earlier: Facts) -> Facts:
+    """What a later title leaves unsaid still holds, as on the second page of a list."""
+    if own.grade and own.grade != earlier.grade:
+        earlier = replace(earlier, class_name=None, exam_year=None)
+    return overlaid([own, replace(earlier, exam_year=None) if own.school_year else earlier])
 
 
 def stated(facts: Facts) -> dict[str, Any]:
@@ -190,7 +200,7 @@ def _period(text: _Text) -> tuple[str | None, int | None]:
     sitting = _only(_ordinal(match[1]) for match in sittings)
     for match in sittings:
         text.blank(match)
-    if _ENTRANCE.search(whole):
+    if _LOWER_SCHOOL.search(whole) or _WISHED.search(whole):
         return UNCLEAR, sitting
     if _MOCK.search(whole):
         return "mock", sitting

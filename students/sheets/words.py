@@ -113,6 +113,19 @@ CODES = ("school_code", "ministry_code", "national_id", "candidate_number")
 HOMOGRAPHS = frozenset(["tổ", "ảnh", "hạn", "họa", "hoạ", "toàn", "vấn", "đi", "và", "tả"])
 # Read in part, these would pass for Sinh or for the student's own name.
 OTHER_HEADERS = frozenset("noisinh cha me bo phuhuynh nguoigiamho giaovien giamthi ngoaingu2 nn2".split())
+# Figures that look like marks and are only hoped for or guessed. With spaces, for titles are read word by word.
+WISHES = (
+    "muc tieu",
+    "chi tieu",
+    "du kien",
+    "du bao",
+    "du doan",
+    "ky vong",
+    "ki vong",
+    "phan dau",
+    "uoc tinh",
+    "mong muon",
+)
 EXAM_BOARD_HEADERS = frozenset("hoidongthi cumthi tencumthi mahoidongthi diemxettotnghiep".split())
 EXAM_HEADERS = EXAM_BOARD_HEADERS | {"mamonnn", "monnn"}
 

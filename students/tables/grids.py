@@ -6,12 +6,12 @@ import re
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from io import StringIO
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
@@ -25,6 +25,7 @@ _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BINARY = re.compile(r"\A%PDF|\A\{\\rtf|[\x01-\x08\x0e-\x19]")
 _MARKUP = re.compile(r"\s*(<[?!a-z]|MIME-Version)", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_SPLIT_NUMBER = re.compile(r"\d{1,3},\d\d?")
 _SEPARATORS = "\t;,|"
 _EMPTY = gettext_noop("The file is empty.")
 _UNOPENABLE = gettext_noop(
@@ -56,6 +57,18 @@ class Grid:
     name: str
     rows: list[list[Cell]]
     hidden: bool = False
+    lengths: Sequence[int] = field(default=(), compare=False)  # of the rows as typed, in a file parted by commas
+
+    def check_commas(self, header: Iterable[int], rows: Iterable[int]) -> None:
+        """Typed without quotes, 8,5 becomes two cells, and its row sticks out past the header."""
+        width = max((self.lengths[index] for index in header), default=0) if self.lengths else 0
+        for index in (index for index in rows if width and any(self.rows[index][width:])):
+            if any(_SPLIT_NUMBER.fullmatch(f"{left},{right}".strip()) for left, right in pairwise(self.rows[index])):
+                template = gettext_noop(
+                    "Row %(row)s has more cells than the header, as if a number were split at its comma. "
+                    "Write 8.5 for 8,5, or give every column a header."
+                )
+                raise InputError(template, row=index + 1)
 
 
 def address(row_number: int, column_index: int) -> str:
@@ -133,11 +146,12 @@ def _delimited(data: bytes) -> Grid:
         raise InputError(limits.NOT_A_TABLE) from error
     limits.check_counts(rows=len(rows))
     _check_quotes(rows, separator)
-    width = max(map(len, rows), default=0)
+    lengths = list(map(len, rows))
+    width = max(lengths, default=0)
     limits.check_reach(len(rows), width)
     for row in rows:
         row += [""] * (width - len(row))
-    return Grid("", rows)
+    return Grid("", rows, lengths=lengths if separator == "," else ())
 
 
 def _decoded(data: bytes) -> str:

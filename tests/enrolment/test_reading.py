@@ -180,3 +180,31 @@ def test_outcomes_of_the_forecast_year_are_never_used():
 def test_lists_that_cannot_be_forecast_get_a_clear_message(options, message):
     with pytest.raises(InputError, match=message):
         prepared(**options)
+
+
+def lists_of(text):
+    _, found, remarks = read(text.encode(), "a.csv")
+    return [(each.year, each.labels, each.columns, each.enrolled) for each in found], remarks
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Họ tên,Ngành,Điểm Toán,Điểm Văn,Nhập học\nNăm 2024\nLê An,Luật,7,8,x\nVũ Hoa,nt,6,5,\n"
+        "Năm 2025\nHồ Chi,Y,9,9,x\nHỌ TÊN,NGÀNH,ĐIỂM TOÁN,ĐIỂM VĂN,NHẬP HỌC\nĐỗ Dung,Y,8,7,",
+        "Trường:,Sông Mây\n,,,Trúng tuyển năm 2024\nHọ tên,,Ngành,Điểm,,Nhập học\n"
+        ",,,Toán,Văn,\nLê,An,Luật,7,8,x\nVũ,Hoa,Luật,6,5,\n\n"
+        "Trường Sông Mây,,Trúng tuyển năm 2025\n"
+        "Họ tên,Nhập học,Ngành,Điểm,\n,,,Toán,Văn\nHồ Chi,x,Y,9,9\nĐỗ Dung,,Y,8,7",
+    ],
+)
+def test_years_may_be_titles_on_one_sheet_and_headers_may_be_merged(text):
+    header = "Năm,Họ tên,Ngành,Điểm Toán,Điểm Văn,Nhập học"
+    rows = "2024,Lê An,Luật,7,8,x\n2024,Vũ Hoa,Luật,6,5,\n2025,Hồ Chi,Y,9,9,x\n2025,Đỗ Dung,Y,8,7,"
+    assert lists_of(text)[0] == lists_of(f"{header}\n{rows}")[0]
+
+
+def test_a_repeated_heading_is_named_and_nt_may_be_a_value():
+    [(_, _, facts, _)], remarks = lists_of("Vùng,Điểm,Điểm,Nhập học\ntt,20,7,x\nnt,21,8,")
+    assert facts == {"Vùng": ["tt", "nt"], "Điểm": ["20", "21"]}
+    assert "B “Điểm” and C “Điểm”" in remarks

@@ -100,3 +100,45 @@ def test_the_blank_table_reads_once_it_is_filled_in(world, language):
     workbook.save(filled := BytesIO())
     commit(world.admin, send(world.admin, "national", {"filled.xlsx": filled.getvalue()}))
     assert world.school.national_figures.filter(year=2027, mean=6.2).count() == 12
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Phổ điểm 2026\nMôn,ĐTB (2025),ĐLC (2025),ĐTB (2026),ĐLC (2026)\nToán,4.8,1.1,5.6,1.2",
+        "Môn,ĐTB 2025,ĐTB năm 2026,ĐLC 2025,ĐLC năm 2026\nToán,4.8,5.6,1.1,1.2",
+        "Môn,Điểm trung bình,,ĐLC,\n,2025,2026,2025,2026\nToán,4.8,5.6,1.1,1.2",
+        "Môn,Năm 2025,,Năm 2026,\n,ĐTB,ĐLC,ĐTB,ĐLC\nToán,4.8,1.1,5.6,1.2",
+        ",Năm 2025,,Năm 2026,\nMôn,ĐTB,ĐLC,ĐTB,ĐLC\nToán,4.8,1.1,5.6,1.2",
+        "Năm 2025\nMôn,ĐTB,ĐLC\nToán,4.8,1.1\n\nPhổ điểm năm 2026\nMôn,ĐTB,ĐLC\nToán,5.6,1.2",
+        "Năm học 2024-2025\nMôn,ĐTB,ĐLC\nToán,4.8,1.1\nNăm học 2025-26\nĐLC,Trung vị,Môn,ĐTB\n1.2,,Toán,5.6",
+        "Môn,ĐTB,ĐLC\nNăm 2025\nNguồn: báo cáo 2024\nToán,4.8,1.1\nNăm 2026\nToán,5.6,1.2",
+    ],
+)
+def test_each_figure_goes_to_the_year_that_heads_it(text):
+    assert read(text) == read("year,code,mean,sd\n2025,math,4.8,1.1\n2026,math,5.6,1.2")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Môn,Điểm trung bình,\n,Toàn tỉnh,Cả nước\nToán,6.1,5.6\nVăn,7,5.6",
+        "Môn,ĐTB (trường),ĐTB (toàn quốc)\nToán,6.1,5.6\nVăn,7,nt",
+    ],
+)
+def test_the_countrys_figure_is_taken_and_not_the_provinces(table):
+    assert read(f"Phổ điểm 2026\n{table}") == read("year,code,mean\n2026,math,5.6\n2026,literature,5.6")
+
+
+@pytest.mark.parametrize(
+    ("table", "reason"),
+    [
+        ("Môn,ĐTB (Hà Nội),ĐTB (Huế)\nToán,5,6", r"B “ĐTB \(Hà Nội\)” and C “ĐTB \(Huế\)”"),
+        ("Môn,ĐTB,\nToán,5,6", "B “ĐTB” and C fit"),
+        ("Môn,ĐTB (toàn tỉnh)\nToán,6", "does not hold national figures"),
+        ("Môn,ĐTB\nToán,5,65", "Row 3 has more cells"),
+    ],
+)
+def test_a_figure_that_may_be_the_wrong_one_is_refused(table, reason):
+    with pytest.raises(InputError, match=reason):
+        read(f"Phổ điểm 2026\n{table}")

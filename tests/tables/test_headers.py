@@ -1,8 +1,9 @@
 import pytest
 
 from students.messages import InputError
+from students.tables.finding import Vocabulary
 from students.tables.grids import Grid
-from students.tables.headers import find_tables, first_table, header_key, stacked
+from students.tables.headers import header_key, stacked
 
 SPELLINGS = {"code": ["Mã ngành"], "cutoff": ["Điểm chuẩn", "Điểm"], "note": ["Ghi chú"]}
 
@@ -10,6 +11,10 @@ SPELLINGS = {"code": ["Mã ngành"], "cutoff": ["Điểm chuẩn", "Điểm"], "
 def grid(*rows, name="S"):
     width = max(map(len, rows))
     return Grid(name, [[*row, *[""] * (width - len(row))] for row in rows])
+
+
+def find_tables(grids, spellings, required):
+    return [table for tables in Vocabulary(spellings, required, naming=["code"]).find(grids) for table in tables]
 
 
 def test_spellings_of_one_header_share_a_key():
@@ -38,11 +43,6 @@ def test_other_sheets_are_passed_over_and_missing_columns_are_named():
     assert [table.grid.name for table in find_tables([notes, data], SPELLINGS, ["code"])] == ["data"]
     with pytest.raises(InputError, match=r"these columns: Điểm chuẩn\.$"):
         find_tables([notes, data], SPELLINGS, ["code", "cutoff"])
-
-
-def test_columns_of_any_name_are_found_under_a_title():
-    table = first_table(grid(["Danh sách"], [], ["a", "b", "c"], [1, 2, 3], [4, "", 6]))
-    assert list(table.records()) == [(4, {"a": 1, "b": 2, "c": 3}), (5, {"a": 4, "b": "", "c": 6})]
 
 
 def test_a_group_label_spans_only_the_columns_that_have_labels_below():

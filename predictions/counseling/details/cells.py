@@ -58,6 +58,13 @@ def choices_in(cell: Cell) -> list[str] | None:
     return [] if _says_no(cell) else list(_choices(cell)) or _refuse(cell, "Vật lí, Hóa học")
 
 
+def names_choices(cell: Cell) -> bool:
+    try:
+        return bool(choices_in(cell))
+    except InputError:
+        return False
+
+
 def electives_of(choices: list[str], exam_year: int) -> list[str]:
     """In the order of the exam's papers. Those that everyone sits are left out."""
     if "technology" in choices and exam_year >= curriculum.NEW_EXAM_YEAR:

@@ -1,20 +1,28 @@
 """Reading a list of students' electives, exam language, priority and bonus points."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from predictions.counseling.details.cells import choices_in, detail, electives_of, is_ticked
+from predictions.counseling.details.cells import choices_in, detail, electives_of, is_ticked, names_choices
 from students import curriculum
 from students.importing.matching.rows import Identity
 from students.messages import InputError, Message, gettext_noop
+from students.names import fold
 from students.sheets import titles, values, words
+from students.sheets.columns import given_name_column
+from students.sheets.reading import Facts
 from students.tables import cells
+from students.tables.carrying import unmerged
+from students.tables.finding import Vocabulary
 from students.tables.grids import Cell, read_grids
-from students.tables.headers import Table, find_tables
+from students.tables.table import Table, is_aside
 
 T = TypeVar("T")
+Records = dict[int, dict[str, Cell]]
 
 DETAIL_NAMES = {
     "electives": gettext_noop("Exam electives"),
@@ -49,6 +57,7 @@ SPELLINGS = {
     meaning: [*_OWN_SPELLINGS.get(meaning, "").split(), *(word for word in _KNOWN if _KNOWN[word] == meaning)]
     for meaning in (*_WHO, *DETAIL_NAMES, *_OWN_SPELLINGS, *_TICKED)
 }
+VOCABULARY = Vocabulary(SPELLINGS, naming=(*words.NAMES, *words.CODES))
 
 
 class Entry(NamedTuple):
@@ -67,27 +76,42 @@ class Reading:
 
 def read_details(data: bytes, exam_year: int | None, grade_12_year: int) -> Reading:
     """A row's cohort is its own column's, else `exam_year`, else that of its class in this school year."""
-    tables = [table for table in find_tables(read_grids(data), SPELLINGS, required=()) if _lists_details(table)]
-    if not tables:
+    sheets = [list(map(_arranged, tables)) for tables in VOCABULARY.find(read_grids(data))]
+    if not (sheets := [tables for tables in sheets if any(map(_lists_details, tables))]):
         raise InputError(
             gettext_noop("No sheet has both students and a column of electives, language, priority or bonus points.")
         )
     reading = Reading()
-    for table in tables:
-        reading.problems.extend(_unused_columns(table))
-        sheet = _Sheet(table, exam_year, grade_12_year)
-        for number, row in table.records():
-            try:
-                reading.entries.extend(sheet.entries(number, row))
-            except InputError as error:
-                reading.problems.append(error.message)
+    for tables in sheets:
+        facts = titles.overlaid([titles.line_facts(tables[0].title), titles.sheet_name_facts(tables[0].grid.name)])
+        for table in tables:
+            table.grid.check_commas(table.header, table.body)
+            sheet = _Sheet(table, facts, exam_year, grade_12_year)
+            sheet.add_to(reading)
+            facts = sheet.facts
     return reading
 
 
+def _arranged(table: Table) -> Table:
+    """With the name and the electives taken from every column that they spread over."""
+    columns = dict(table.columns)
+    before = columns.get("given_name", 0) - 1
+    if before >= 0 and fold(table.headers[before]).split()[-1:] == ["ho"]:  # elsewhere HO is chemistry's code
+        columns = {meaning: index for meaning, index in columns.items() if index != before} | {"family_name": before}
+    for meaning in words.NAMES[:2]:
+        if "given_name" not in columns and (given := given_name_column(table, meaning)):
+            columns["given_name"] = given
+    beside_names = table.twins.keys() & words.NAMES and "given_name" not in columns  # two lists side by side
+    for meaning in (meaning for meaning in columns if meaning.startswith("elective") and not beside_names):
+        table = table.joining(
+            meaning, [index for index in table.further(meaning) if table.mostly(index, names_choices)]
+        )
+    return replace(table, columns=columns, literal=("region",))
+
+
 class _Sheet:
-    def __init__(self, table: Table, exam_year: int | None, grade_12_year: int) -> None:
-        self.table, self.exam_year, self.grade_12_year = table, exam_year, grade_12_year
-        self.facts = titles.overlaid([titles.line_facts(table.title), titles.sheet_name_facts(table.grid.name)])
+    def __init__(self, table: Table, facts: Facts, exam_year: int | None, grade_12_year: int) -> None:
+        self.table, self.facts, self.exam_year, self.grade_12_year = table, facts, exam_year, grade_12_year
         self.written = [meaning for meaning in table.columns if meaning.startswith("elective")]
         ticked = [meaning for meaning in table.columns if meaning in _TICKED]
         self.ticked = ticked if len(ticked) > 1 and not self.written else []
@@ -95,7 +119,39 @@ class _Sheet:
         self.number = 0
         self.row: Mapping[str, Cell] = {}
 
-    def entries(self, number: int, row: Mapping[str, Cell]) -> Iterator[Entry]:
+    def add_to(self, reading: Reading) -> None:
+        if _lists_details(self.table):
+            reading.problems.extend(_unused_columns(self.table))
+        for facts, records in list(self._sections()):
+            self.facts = facts
+            for number, row in _unmerged(records) if _lists_details(self.table) else ():
+                try:
+                    reading.entries.extend(self._entries(number, row))
+                except InputError as error:
+                    reading.problems.append(error.message)
+
+    def _sections(self) -> Iterator[tuple[Facts, Records]]:
+        """The rows under each heading, such as "Lớp 11A2" or the next table's title."""
+        facts = self.facts
+        records: Records = {}
+        for number, row in self.table.records():
+            if (said := self._heading(number, row)) == Facts():
+                records[number] = row
+            else:
+                yield facts, records
+                facts, records = titles.following(said, facts), {}
+        yield facts, records
+
+    def _heading(self, number: int, row: Mapping[str, Cell]) -> Facts:
+        """What a row that names no student says about the rows below."""
+        if any(_may_be_a_student(meaning, cells.content(row.get(meaning, ""))) for meaning in VOCABULARY.naming):
+            return Facts()
+        own = {self.table.columns.get(meaning) for meaning in ("class_name", "exam_year")}
+        texts = (cells.text(cell) for index, cell in enumerate(self.table.rows[number]) if index not in own)
+        text = self.table.heading(number) or " ".join(filter(None, texts))
+        return Facts() if is_aside(text) else titles.line_facts(text)
+
+    def _entries(self, number: int, row: Mapping[str, Cell]) -> Iterator[Entry]:
         """The row's entry, unless it states nothing, as a footer does."""
         self.number, self.row = number, row
         if all(cells.is_blank(cell) for meaning, cell in row.items() if meaning not in _WHO):
@@ -163,8 +219,24 @@ def _lists_details(table: Table) -> bool:
     return names_students and any(meaning not in _WHO for meaning in table.columns)
 
 
+def _may_be_a_student(meaning: str, text: str) -> bool:
+    if meaning in words.CODES:
+        return any(map(str.isdigit, text)) and " " not in text
+    return bool(text) and not re.search(r"[\d:]", text)
+
+
+def _unmerged(records: Records) -> Iterable[tuple[int, dict[str, Cell]]]:
+    for meaning in ("class_name", "exam_year"):
+        filled = unmerged([row.get(meaning, "") for row in records.values()])
+        for row, cell in zip(records.values(), filled, strict=True):
+            row[meaning] = cell
+    return records.items()
+
+
 def _unused_columns(table: Table) -> Iterator[Message]:
-    used = set(table.columns.values())
-    if unused := [cells.excerpt(header) for index, header in enumerate(table.headers) if header and index not in used]:
+    """Those with a header, and those with none that hold something for most rows."""
+    used = set(chain(table.columns.values(), *table.joined.values()))
+    rest = (index for index in range(len(table.headers)) if index not in used)
+    if unused := [table.name_of(i) for i in rest if table.headers[i] or 2 * len(table.filled(i)) > len(table.rows)]:
         template = gettext_noop("Sheet %(sheet)s: these columns are not used: %(columns)s.")
         yield Message(template, {"sheet": table.grid.name, "columns": ", ".join(unused[:20])})

@@ -1,21 +1,22 @@
 """A file's sheets as columns of text, one row for each candidate."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath
 from statistics import median
 
 from predictions.enrolment.lists import headings
-from predictions.enrolment.lists.values import YEAR
+from predictions.enrolment.lists.tables import tables_in
+from predictions.enrolment.lists.values import only_year
 from students.messages import InputError, Message, gettext_noop, locating
 from students.names import fold
 from students.tables import cells
-from students.tables.grids import Grid, read_grids
-from students.tables.headers import Table, first_table, top_rows
+from students.tables.grids import read_grids
+from students.tables.headers import top_rows
+from students.tables.table import Table
 
-MAX_COLUMNS = 100
 _TOTAL = re.compile(r"(tong( cong| so.*)?|cong|(grand )?total|sum)\W*\d*")
 
 
@@ -26,6 +27,7 @@ class Sheet:
     row_numbers: list[int]
     columns: dict[str, list[str]]  # a blank is ""
     skipped_rows: list[int]
+    titled_year: int | None  # of a title between the rows
 
     @property
     def name(self) -> str:
@@ -33,12 +35,9 @@ class Sheet:
 
     @property
     def stated_year(self) -> int | None:
-        """From the sheet's name, its title or the file's name: the first that names one year or one school year."""
-        for text in (self.table.grid.name, self.table.title, PurePath(self.file_name).stem):
-            years = sorted(set(map(int, YEAR.findall(text))))
-            if years and years[-1] - years[0] <= 1:
-                return years[0]
-        return None
+        """From a title between the rows, or else the sheet's name, its title or the file's name."""
+        texts = (self.table.grid.name, self.table.title, PurePath(self.file_name).stem)
+        return self.titled_year or next(filter(None, map(only_year, texts)), None)
 
     def error(self, position: int, heading: str, template: str) -> InputError:
         """About one cell, whose text fills the template's `value`."""
@@ -52,13 +51,15 @@ class Sheet:
 def read_sheets(file_name: str, data: bytes) -> tuple[list[Sheet], list[Message]]:
     """The sheets that list candidates, and remarks on what was passed over."""
     with locating(file_name):
-        found = [_sheet(file_name, grid) for grid in read_grids(data) if not grid.hidden and top_rows(grid)]
+        grids = [grid for grid in read_grids(data) if not grid.hidden and top_rows(grid)]
+        found = [_sheet(file_name, table, year) for grid in grids for year, table in tables_in(grid)]
         if not (found := [sheet for sheet in found if sheet.row_numbers]):
             raise InputError(gettext_noop("The file lists no candidates."))
     main = max(found, key=lambda sheet: len(sheet.row_numbers) * len(sheet.columns))
     lists = [sheet for sheet in found if _resembles(sheet, main)]
     unlike = gettext_noop("%(sheet)s was passed over: its columns are not those of the list.")
     remarks = [Message(unlike, {"sheet": sheet.name}) for sheet in found if not _resembles(sheet, main)]
+    remarks += [remark for sheet in lists for remark in _unused_twins(sheet)]
     return lists, remarks + [_skipped(sheet) for sheet in lists if sheet.skipped_rows]
 
 
@@ -66,10 +67,8 @@ def headings_of(sheets: Iterable[Sheet]) -> list[str]:
     return headings.distinct(heading for sheet in sheets for heading in sheet.columns)
 
 
-def _sheet(file_name: str, grid: Grid) -> Sheet:
-    table = first_table(grid)
-    if len(table.columns) > MAX_COLUMNS:
-        raise InputError(gettext_noop("A list may have at most %(limit)s columns."), limit=MAX_COLUMNS)
+def _sheet(file_name: str, table: Table, year: int | None) -> Sheet:
+    table.grid.check_commas(table.header, table.body)
     text = cache(cells.content)
     rows = {number: list(map(text, record.values())) for number, record in table.records()}
     usual = median([len(row) - row.count("") for row in rows.values()] or [0])
@@ -78,7 +77,7 @@ def _sheet(file_name: str, grid: Grid) -> Sheet:
     for heading, values in columns.items():
         if headings.guess(headings.GROUP, [heading]) and _looks_merged(values):
             columns[heading] = filled_down(values)
-    return Sheet(file_name, table, list(kept), columns, [number for number in rows if number not in kept])
+    return Sheet(file_name, table, list(kept), columns, [number for number in rows if number not in kept], year)
 
 
 def _is_candidate(row: list[str], usually_filled: float) -> bool:
@@ -107,6 +106,15 @@ def filled_down(values: Iterable[str]) -> list[str]:
 def _resembles(sheet: Sheet, main: Sheet) -> bool:
     keys = set(map(headings.key, main.columns))
     return 2 * len(keys & set(map(headings.key, sheet.columns))) >= len(keys)
+
+
+def _unused_twins(sheet: Sheet) -> Iterator[Message]:
+    table, template = sheet.table, gettext_noop("%(clash)s Only the first is used.")
+    for heading, column in table.columns.items():
+        others = [index for index in table.further(heading) if index not in table.columns.values()]
+        clashes = (table.clash(number, column, others) for number in sheet.row_numbers if others)
+        if clash := next(filter(None, clashes), None):
+            yield Message(template, {"clash": clash}).at(sheet.name)
 
 
 def _skipped(sheet: Sheet) -> Message:

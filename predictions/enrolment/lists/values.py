@@ -33,6 +33,12 @@ def _without_unit(texts: Iterable[str]) -> dict[str, str]:
     return {text: _UNIT.sub("", typed) for text, typed in plain.items()} if len(units) == 1 else plain
 
 
+def only_year(text: str) -> int | None:
+    """If the text names one year or one school year."""
+    years = sorted(set(map(int, YEAR.findall(text))))
+    return years[0] if years and years[-1] - years[0] <= 1 else None
+
+
 def year_in(text: str) -> int | None:
     """2025, 2025-2026 and 2.025 are all 2025. An intake's number, such as K45, orders the lists just as well."""
     if match := YEAR.search(text) or YEAR.fullmatch(re.sub("[., ]", "", text)):

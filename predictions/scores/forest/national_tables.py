@@ -1,7 +1,8 @@
 """Reading a table of national figures: one row for each subject or combination."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -9,10 +10,13 @@ from predictions.scores.forest.combinations import all_combinations
 from predictions.scores.forest.national import NORMAL, STANDINGS, Distribution, National, interpolate
 from students import curriculum
 from students.messages import InputError, Message, gettext_noop
+from students.names import fold
 from students.sheets.words import LANGUAGES, SUBJECTS
 from students.tables import cells
+from students.tables.finding import Vocabulary
 from students.tables.grids import Cell, place, read_grids
-from students.tables.headers import BRACKETS, Table, find_tables, header_key
+from students.tables.headers import BRACKETS, header_key
+from students.tables.table import Table, is_aside, listed
 
 SPELLINGS = {
     "year": ["Năm", "Năm thi", "Exam year"],
@@ -21,8 +25,16 @@ SPELLINGS = {
     "sd": ["Độ lệch chuẩn", "ĐLC", "Standard deviation", "Std"],
     "median": ["Trung vị", "Điểm trung vị"],
 }
-PERCENTILE_HEADER = re.compile(r"(?:p|bpv|bách phân vị)\s*(\d{1,2}(?:[.,]\d+)?)\s*%?", re.IGNORECASE)
+FIGURES = ("mean", "sd", "median")
+PERCENTILE_HEADER = re.compile(r"(?:.* )?(?:p|bpv|bách phân vị)\s*(\d{1,2}(?:[.,]\d+)?)\s*%?", re.IGNORECASE)
 YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_SCHOOL_YEAR = re.compile(r"(?<!\d)(20\d\d) ?[-–—/] ?(?:20)?(\d\d)(?![\d/-])")
+_LOCAL = re.compile(r"\b(?:tinh|thanh pho|tp|truong|province|school)\b")
+_NOTES = re.compile(
+    rf"{BRACKETS.pattern}|(?:n[aă]m (?:thi |h[oọ]c )?)?20\d\d(?: ?[-–] ?\d+)?|c[aả] n[uư][oớ]c|to[aà]n qu[oố]c",
+    re.IGNORECASE,
+)
+VOCABULARY = Vocabulary(SPELLINGS, required=("code", "mean"), naming=("code",), notes=_NOTES)
 
 
 class Figure(NamedTuple):
@@ -33,19 +45,22 @@ class Figure(NamedTuple):
 
 def read_figures(content: bytes, national: National, latest_year: int) -> Iterator[Figure | Message]:
     """The figures, and a Message for each row that is passed over. What a row leaves out is shaped on earlier years."""
-    for table in find_tables(read_grids(content), SPELLINGS, ("code", "mean")):
-        year, percents = _stated_year(table), _percentile_columns(table)
-        for number, record in table.records():
-            row = _Row(table, number)
-            if not cells.is_blank(record.get("year", "")):  # a merged cell leaves the rows below it blank
-                year = _year(record["year"])
-            code, name = _code(record["code"], year or latest_year), cells.text(record["code"])
-            if code and not cells.is_blank(record["mean"]):
-                row.check_year(year, latest_year)
-                yield Figure(year, code, row.distribution(national, code, year, percents))
-            elif name:
-                template = gettext_noop("%(place)s: “%(name)s” was passed over, as it has no mean or is not used.")
-                yield Message(template, {"place": table.where(number, "code"), "name": cells.excerpt(name)})
+    for tables in VOCABULARY.find(read_grids(content)):
+        year = _year_in(f"{tables[0].title} {tables[0].grid.name}")
+        for table in tables:
+            table.grid.check_commas(table.header, table.body)
+            views = [(headed, view, _percentile_columns(view)) for headed, view in _by_year(_nationwide(table))]
+            for number, record in table.records():
+                year = _year_from(table, number, record, year)
+                rows = [_Row(view, number, headed or year, percents) for headed, view, percents in views]
+                figures = [figure for row in rows if (figure := row.figure(national, latest_year))]
+                yield from figures or _passed_over(table, number, record["code"])
+
+
+def _passed_over(table: Table, number: int, name: Cell) -> Iterator[Message]:
+    if cells.text(name) and not _years(table.heading(number)):
+        template = gettext_noop("%(place)s: “%(name)s” was passed over, as it has no mean or is not used.")
+        yield Message(template, {"place": table.where(number, "code"), "name": cells.excerpt(name)})
 
 
 def shaped(like: Distribution, mean: float, sd: float | None, known: Mapping[float, float]) -> Distribution:
@@ -61,13 +76,34 @@ def shaped(like: Distribution, mean: float, sd: float | None, known: Mapping[flo
 class _Row(NamedTuple):
     table: Table
     number: int
+    year: int
+    percents: Mapping[float, int]
 
-    def check_year(self, year: int, latest: int) -> None:
-        if not 0 < year <= latest:
+    def figure(self, national: National, latest_year: int) -> Figure | None:
+        columns = self.table.columns
+        code = _code(self._cell(columns["code"]), self.year or latest_year)
+        if code:
+            self._check_twins()
+        if not code or cells.is_blank(self._cell(columns["mean"])):
+            return None
+        if not 0 < self.year <= latest_year:
             template = gettext_noop("The exam year is missing or still to come. Give it in a column named Năm.")
-            raise self._error(self.table.columns.get("year", 0), Message(template))
+            raise self._error(columns.get("year", 0), Message(template))
+        return Figure(self.year, code, self._distribution(national, code))
 
-    def distribution(self, national: National, code: str, year: int, percents: Mapping[float, int]) -> Distribution:
+    def _check_twins(self) -> None:
+        """A number beside a figure and under no header of its own is another figure, or the first one's decimals."""
+        for meaning in filter(self.table.columns.__contains__, FIGURES):
+            column = self.table.columns[meaning]
+            others = [other for other in self.table.further(meaning) if cells.text(self._cell(other))[:1].isdigit()]
+            if clash := self.table.clash(self.number, column, others):
+                template = gettext_noop(
+                    "%(clash)s Keep only the national figure, or put each one's year in its header."
+                )
+                raise self._error(column, Message(template, {"clash": clash}))
+
+    def _distribution(self, national: National, code: str) -> Distribution:
+        year, percents = self.year, self.percents
         like = national.expected(all_combinations()[code].papers if code in all_combinations() else code, year)
         top, columns = like.top, self.table.columns
         mean = self._number(columns["mean"], 0.1 * top, 0.97 * top) or like.mean
@@ -91,26 +127,66 @@ class _Row(NamedTuple):
         return value
 
     def _cell(self, column: int) -> Cell:
-        return self.table.grid.rows[self.number - 1][column]
+        return self.table.rows[self.number][column]
 
     def _error(self, column: int, reason: Message) -> InputError:
         return InputError(reason.at(place(self.table.grid.name, self.number, column)))
 
 
-def _year(cell: Cell) -> int:
-    """The school year 2026-2027 ends in its exam. 0 if there is no year."""
-    years = YEAR.findall(re.sub(r"^2[., ]0", "20", cells.text(cell)))
-    return int(years[-1]) if years else 0
+def _nationwide(table: Table) -> Table:
+    """Without the figures of a province or a school that stand beside the country's."""
+    kept = _narrowed(table, lambda header: not _LOCAL.search(fold(header)))
+    if "mean" not in kept.columns:
+        template = gettext_noop("Column “%(column)s” does not hold national figures. Delete it.")
+        raise InputError(template, column=table.name_of(table.columns["mean"]))
+    return kept
 
 
-def _stated_year(table: Table) -> int:
-    years = set(YEAR.findall(f"{table.title} {table.grid.name}"))
-    return int(years.pop()) if len(years) == 1 else 0
+def _by_year(table: Table) -> Iterator[tuple[int, Table]]:
+    """The columns of each year that a header of means names, or all of them under the year 0."""
+    years = {_year_in(table.headers[index]) for index in (table.columns["mean"], *table.twins.get("mean", ()))}
+    for year in sorted(years):
+        yield year, _narrowed(table, lambda header, year=year: _year_in(header) in (0, year) or years == {0})
+
+
+def _narrowed(table: Table, keeps: Callable[..., bool]) -> Table:
+    """Without the columns of figures whose header fails the test."""
+    headers = [header if keeps(header) else "-" for header in table.headers]
+    fitting = {meaning: [first, *table.twins.get(meaning, ())] for meaning, first in table.columns.items()}
+    kept = {name: [i for i in found if name not in FIGURES or headers[i] != "-"] for name, found in fitting.items()}
+    columns = {meaning: found[0] for meaning, found in kept.items() if found}
+    return replace(table, headers=headers, columns=columns, twins={name: found[1:] for name, found in kept.items()})
+
+
+def _year_from(table: Table, number: int, record: Mapping[str, Cell], above: int) -> int:
+    """A row's year is its own cell's, or else that of the merged cell or the title above it."""
+    row = table.rows[number]
+    text = listed(row, range(len(row)))
+    if not (_code(record["code"], above) or re.fullmatch(r"[\d.,]+", cells.text(record["mean"]))):
+        return _year_in(text) if _years(text) and not is_aside(text) else above
+    own = cells.content(record.get("year", ""))
+    return max(_years(re.sub(r"^2[., ]0", "20", own)), default=0) if own else above
+
+
+def _years(text: str) -> set[int]:
+    """The school year 2026-2027 ends in its exam."""
+
+    def ending(span: re.Match[str]) -> str:
+        return f"20{span[2]}" if int(span[1]) + 1 == 2000 + int(span[2]) else span[0]
+
+    return set(map(int, YEAR.findall(_SCHOOL_YEAR.sub(ending, text))))
+
+
+def _year_in(text: str) -> int:
+    """0 unless the text names exactly one."""
+    years = _years(text)
+    return years.pop() if len(years) == 1 else 0
 
 
 def _percentile_columns(table: Table) -> dict[float, int]:
     """Told by the header's own text, since a header key would make P2.5 and P25 the same."""
-    matches = {column: PERCENTILE_HEADER.fullmatch(header) for column, header in enumerate(table.headers)}
+    labels = (_NOTES.sub("", header).strip() for header in table.headers)
+    matches = dict(enumerate(map(PERCENTILE_HEADER.fullmatch, labels)))
     percents = {float(match[1].replace(",", ".")): column for column, match in matches.items() if match}
     median = {50.0: table.columns["median"]} if "median" in table.columns else {}
     return {percent: column for percent, column in sorted((percents | median).items()) if percent}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from predictions.admissions.catalogue.core.context import (
     COMMON_COLUMNS,
@@ -9,6 +10,8 @@ from predictions.admissions.catalogue.core.context import (
     Context,
     Directory,
     text_of,
+    university_in,
+    year_in,
     year_of,
 )
 from predictions.admissions.catalogue.core.findings import Place, Problem, Reading
@@ -16,8 +19,10 @@ from predictions.admissions.catalogue.core.spelling import words
 from predictions.admissions.catalogue.core.types import CERTIFICATE_NAMES, Band
 from students.messages import InputError, gettext_noop
 from students.tables import cells
+from students.tables.finding import Vocabulary
 from students.tables.grids import Cell
-from students.tables.headers import Table, header_key
+from students.tables.headers import header_key
+from students.tables.table import Table
 
 _RANGES = {
     "ielts": (1, 9),
@@ -41,6 +46,7 @@ BAND_COLUMNS = {
     **_CERTIFICATES,
     **COMMON_COLUMNS,
 }
+BAND_VOCABULARY = Vocabulary(BAND_COLUMNS, naming=("certificate", "minimum", *_CERTIFICATES))
 
 
 def is_conversion_table(table: Table) -> bool:
@@ -48,16 +54,23 @@ def is_conversion_table(table: Table) -> bool:
     return bool(has & {"mark", "bonus"} and (has & CERTIFICATE_NAMES.keys() or has >= {"certificate", "minimum"}))
 
 
-def read_bands(table: Table, file_name: str, context: Context, directory: Directory, reading: Reading) -> None:
-    """Either a row for each band, or as published: a column for each certificate."""
+def read_bands(table: Table, file_name: str, context: Context, directory: Directory, reading: Reading) -> Context:
+    """Either a row for each band, or as published: a column for each certificate. Returns what holds below them."""
     above: dict[str, Cell] = {}
+    table.grid.check_commas(table.header, table.body)
+    reading.remark_on_twins(file_name, table, used=())
     for number, record in table.records():
+        year, university = year_in(heading := table.heading(number)), university_in([heading])
+        if year or university:
+            context = replace(context, year=year or context.year, university=university or context.university)
+            continue
         merged = ["certificate"] + ([] if _university_given(record) else list(COMMON_COLUMNS))
         above = record | {key: above[key] for key in merged if key in above and not text_of(record[key])}
         try:
             reading.bands += list(_bands(above, context, directory))
         except InputError as error:
             reading.skipped.append(Problem(Place(file_name, table.grid.name, number), error.message))
+    return context
 
 
 def _university_given(record: Mapping[str, Cell]) -> bool:

@@ -14,7 +14,7 @@ from students.curriculum import EXAM_YEARS
 from students.messages import InputError, gettext_noop
 from students.tables import cells
 from students.tables.grids import Cell
-from students.tables.headers import Table
+from students.tables.table import Table
 
 LONGEST_TEXT = 400
 COMMON_COLUMNS = {
@@ -87,7 +87,7 @@ class Directory:
 
 def context_of(table: Table, file_name: str, answers: Context, directory: Directory) -> Context:
     """Answers outrank the title, which outranks the names of the sheet and the file."""
-    title = [text_of(cell) for row in table.grid.rows[: table.header_row - 1] for cell in row if cell != ""][:40]
+    title = [text_of(cell) for row in table.grid.rows[: table.header.stop - 1] for cell in row if cell != ""][:40]
     names = [re.sub(r"[_-]+", " ", name) for name in (table.grid.name, PurePath(file_name).stem)]
     title = [line for line in title if not any(header.startswith(line) for header in table.headers)]
     texts = [" ".join(title), *names]

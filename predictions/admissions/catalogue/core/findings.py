@@ -1,11 +1,13 @@
 """What reading gives: the rows to keep, and what was wrong with the rest."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from predictions.admissions.catalogue.core.types import Band, Cutoff
 from students.messages import Message, gettext_noop
+from students.tables.table import Table
 
 EXAMPLES = 5  # places named for each kind of remark
 
@@ -33,6 +35,15 @@ class Reading:
 
     def remark(self, place: Place, template: str, **values: Any) -> None:
         self.remarks.append(Problem(place, Message(template, values)))
+
+    def remark_on_twins(self, file_name: str, table: Table, used: Collection[int]) -> None:
+        """About the rows in which a column that is not used says something else than its twin."""
+        template = gettext_noop("%(clash)s Only the first is used.")
+        for meaning, column in table.columns.items():
+            others = [index for index in table.further(meaning) if index not in used]
+            for number in table.rows if others else ():
+                if (clash := table.clash(number, column, others)) and not table.heading(number):
+                    self.remark(Place(file_name, table.grid.name, number), template, clash=clash)
 
     def report(self) -> list[Message]:
         """Remarks gathered by kind, then every skipped row."""

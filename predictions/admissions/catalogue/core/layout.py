@@ -1,17 +1,18 @@
 """Which columns of a table hold cut-offs, and what each heading says about them."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from predictions.admissions.catalogue.core.context import COMMON_COLUMNS, text_of, year_in
 from predictions.admissions.catalogue.core.remarks import method_named, remarks_in
 from predictions.admissions.catalogue.core.spelling import words
-from predictions.admissions.catalogue.core.subjects import combinations_in
-from students.tables.grids import Cell, Grid
-from students.tables.headers import Table, find_tables, header_key, stacked
+from predictions.admissions.catalogue.core.subjects import combinations_in, doubled_in
+from students.tables.finding import Vocabulary
+from students.tables.grids import Cell
+from students.tables.headers import BRACKETS, stacked
+from students.tables.table import Table
 
 COLUMNS = {
     "programme_name": [
@@ -81,14 +82,15 @@ COLUMNS = {
     **COMMON_COLUMNS,
 }
 
-_NAME_HEADERS = frozenset(map(header_key, [*COLUMNS["programme_name"], "programme_name"]))
+_NUMBERED = re.compile(r"(?:(?<=h[oợ]p)|(?<=tuy[eể]n)|(?<=m[oô]n))[ _]?\d$", re.IGNORECASE)
+
 _CUTOFF = re.compile(r"\b(?:(?:muc )?diem (?:chuan|trung tuyen|tt)(?: trung tuyen)?|cut ?off(?: score)?|dc)\b")
 _SOMETHING_ELSE = re.compile(
     r"\b(?:chi tieu|to hop(?! [a-z]\d\d)|tieu chi|san|nguong|ma|so luong|hoc phi|chenh lech|dieu kien)\b"
 )
 _SAYS_NOTHING = re.compile(r"\b(?:nam|20\d\d|thang(?: diem)? \d+|dot 1|diem|chinh thuc)\b")
-
-_COMBINATIONS = re.compile(r"(?:to hop |khoi )?[a-dx]\d\d(?: [a-dx]\d\d)*")
+_SCORE = re.compile(r"[1-3]\d(?:[.,]\d+)?")
+_COMBINATIONS = re.compile(r"(?:to hop |khoi )?[a-dx]\d\d?(?: [a-dx]\d\d?)*")
 
 
 class ScoreColumn(NamedTuple):
@@ -100,39 +102,89 @@ class ScoreColumn(NamedTuple):
     note: str = ""
 
 
-def with_subheadings(table: Table) -> Table:
-    """Takes in a second header row, such as years or methods under one "Điểm chuẩn"."""
-    rows = table.grid.rows[table.header_row - 1 : table.header_row + 1]
+def _with_subheadings(table: Table) -> Table:
+    """Takes in further header rows, such as years or methods under one "Điểm chuẩn"."""
+    rows = table.grid.rows[table.header.start : table.header.stop + 1]
     below = [text_of(cell) for cell in rows[-1]]
     labels = list(filter(None, below))
     named = any(
         below[table.columns[meaning]] for meaning in ("programme_name", "programme_code") if meaning in table.columns
     )
-    if len(rows) < 2 or named or len(labels) < 2 or not all(map(_is_label, labels)):
+    if not table.body or len(rows) > 3 or named or len(labels) < 2 or not all(map(_is_label, labels)):
         return table
-    return replace(table, header_row=table.header_row + 1, headers=[" ".join(path) for path in stacked(rows)])
+    headers = [" ".join(path) for path in stacked(rows)]
+    header = range(table.header.start, table.body.start + 1)
+    return _with_subheadings(replace(table, header=header, body=table.body[1:], headers=headers))
 
 
-def sections(table: Table) -> Iterator[tuple[int, Table]]:
-    """The table, cut wherever another header begins. Each part comes with the number of rows above it."""
-    rows, position = table.grid.rows, next((column.position for column in score_columns(table)), 0)
-    header = rows[table.header_row - 1]
-    starts = [i for i in range(table.header_row, len(rows)) if _is_header(rows[i], position)]
-    if all(rows[start] == header for start in starts):
-        starts = []
-    yield 0, replace(table, grid=Grid(table.grid.name, rows[: min(starts, default=len(rows))]))
-    for start, end in pairwise([*starts, len(rows)]):
-        [found] = find_tables([Grid("", rows[start : start + 1])], COLUMNS, ["programme_name"])
-        yield start, with_subheadings(replace(found, grid=Grid(table.grid.name, rows[start:end]), title=table.title))
+VOCABULARY = Vocabulary(
+    COLUMNS,
+    required=["programme_name"],
+    naming=["programme_name"],
+    notes=re.compile(f"{BRACKETS.pattern}|{_NUMBERED.pattern}", re.IGNORECASE),
+    deepened=_with_subheadings,
+)
 
 
-def _is_header(row: list[Cell], score_position: int) -> bool:
-    has_score = text_of(row[score_position]).replace(".", "").replace(",", "").isdigit()
-    return not has_score and any(header_key(text_of(cell)) in _NAME_HEADERS for cell in row)
+def without_groups_of_scores(table: Table) -> Table:
+    """Over scores, "Phương thức" and "Tổ hợp" only group their columns, and "Nam" is a sex and no year."""
+    groups = {
+        meaning
+        for meaning in (table.twins.keys() & {"method", "combinations"}) | (table.columns.keys() & {"year"})
+        if table.mostly(table.columns[meaning], lambda cell: _SCORE.fullmatch(text_of(cell)))
+    }
+    columns = {meaning: index for meaning, index in table.columns.items() if meaning not in groups}
+    return replace(
+        table, columns=columns, twins={name: found for name, found in table.twins.items() if name in columns}
+    )
+
+
+def own_columns(table: Table, scores: list[int]) -> dict[int, dict[str, list[int]]]:
+    """For each column of scores, the columns that give each meaning.
+
+    "Tổ hợp" or "Ghi chú" may be repeated beside each year's scores, and a whole table beside another. Each score
+    takes the nearest, on the side where the first score has it.
+    """
+    chosen: dict[int, dict[str, list[int]]] = {score: {} for score in scores}
+    for meaning in table.columns.keys() - {"cutoff"}:
+        runs = [_combinations(table, run) if meaning == "combinations" else run[:1] for run in _runs(table, meaning)]
+        for score in scores:
+            nearest = bisect(runs, [score]) - (runs[0][0] < scores[0])
+            chosen[score][meaning] = runs[min(nearest, len(runs) - 1)]
+    return chosen
+
+
+def _runs(table: Table, meaning: str) -> list[list[int]]:
+    """A meaning's columns, with neighbours together."""
+    runs = [[table.columns[meaning]]]
+    for index in table.further(meaning):
+        if index == runs[-1][-1] + 1:
+            runs[-1].append(index)
+        else:
+            runs.append([index])
+    return runs
+
+
+def _combinations(table: Table, run: list[int]) -> list[int]:
+    """Headers that differ by more than a serial number may be of different methods or years."""
+
+    def stem(index: int) -> str:
+        return re.sub(r"(?<!\d)\d\d?$", "", words(table.headers[index])).strip()
+
+    def names_one(cell: Cell) -> bool:
+        return bool(combinations_in(text_of(cell)).codes or doubled_in(words(text_of(cell))))
+
+    first, *rest = run
+    return [first, *(index for index in rest if stem(index) in ("", stem(first)) and table.mostly(index, names_one))]
 
 
 def score_columns(table: Table) -> list[ScoreColumn]:
-    others = {index for meaning, index in table.columns.items() if meaning != "cutoff"}
+    others = {
+        index
+        for meaning, first in table.columns.items()
+        for index in (first, *table.twins.get(meaning, ()))
+        if meaning != "cutoff"
+    }
     floors = bool(re.search(r"\b(?:diem san|nguong)\b", words(table.title)))  # a table of minimums, not of cut-offs
     headers = {i: text_of(header) for i, header in enumerate(table.headers) if i not in others}
     found = [i for i, header in headers.items() if _holds_scores(header, floors)]

@@ -4,23 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from predictions.admissions.catalogue.core import national
-from predictions.admissions.catalogue.core.bands import BAND_COLUMNS, is_conversion_table, read_bands
+from predictions.admissions.catalogue.core.bands import BAND_VOCABULARY, is_conversion_table, read_bands
 from predictions.admissions.catalogue.core.context import Context, Directory, context_of, text_of
 from predictions.admissions.catalogue.core.fields import major_in
 from predictions.admissions.catalogue.core.findings import Place, Reading
 from predictions.admissions.catalogue.core.identity import listing_of
-from predictions.admissions.catalogue.core.layout import COLUMNS, score_columns, with_subheadings
+from predictions.admissions.catalogue.core.layout import VOCABULARY, score_columns, without_groups_of_scores
 from predictions.admissions.catalogue.core.rows import NO_SCORE, RowReader
 from predictions.admissions.catalogue.core.scoring import classify, doubtful_30s
 from predictions.admissions.catalogue.core.types import Cutoff, University
 from predictions.facts import read_facts
 from students.messages import InputError, gettext_noop, locating
 from students.tables.grids import File, Grid, read_grids
-from students.tables.headers import Table, find_tables, top_rows
+from students.tables.headers import top_rows
+from students.tables.table import Table, ended
 
 REPEATED = gettext_noop("It repeats an earlier row, and was left out.")
 DRAGGED = gettext_noop("The code counts up from the row above under the same name, so the first code is used.")
@@ -73,28 +74,37 @@ def _read_file(name: str, grids: list[Grid], answers: Context, directory: Direct
     kept, skipped = len(reading.cutoffs) + len(reading.bands), len(reading.skipped)
     shown = [grid for grid in grids if not grid.hidden] or grids
     conversions = list(_conversion_tables(shown))
-    rest = [grid for grid in shown if not any(grid is table.grid for table in conversions) and top_rows(grid)]
-    tables = _cutoff_tables(rest, optional=bool(conversions))
-    for table in conversions:
-        read_bands(table, name, context_of(table, name, answers, directory), directory, reading)
-    for table in tables:
-        _read_cutoffs(table, name, context_of(table, name, answers, directory), directory, reading)
+    sheets = list(_cutoff_tables(shown, conversions))
+    for tables in sheets:
+        _read_cutoffs(tables, name, context_of(tables[0], name, answers, directory), directory, reading)
+    for tables in conversions:
+        context = context_of(tables[0], name, answers, directory)
+        for table in ended(tables, _on(tables[0].grid, sheets)):
+            context = read_bands(table, name, context, directory, reading)
     for grid in grids:
-        if top_rows(grid) and not any(grid is table.grid for table in (*conversions, *tables)):
+        if top_rows(grid) and not _on(grid, [*conversions, *sheets]):
             reading.remark(Place(name, grid.name, 1), SHEET_LEFT_OUT)
     if len(reading.cutoffs) + len(reading.bands) == kept:
-        raise _nothing_usable(reading, skipped, tables)
+        raise _nothing_usable(reading, skipped, list(chain(*sheets)))
 
 
-def _conversion_tables(grids: list[Grid]) -> Iterator[Table]:
+def _conversion_tables(grids: list[Grid]) -> Iterator[list[Table]]:
     with suppress(InputError):
-        yield from filter(is_conversion_table, find_tables(grids, BAND_COLUMNS, ()))
+        yield from filter(None, (list(filter(is_conversion_table, tables)) for tables in BAND_VOCABULARY.find(grids)))
 
 
-def _cutoff_tables(grids: list[Grid], optional: bool) -> list[Table]:
-    with suppress(*([InputError] if optional else [])):
-        return [with_subheadings(table) for table in find_tables(grids, COLUMNS, ["programme_name"])]
-    return []
+def _cutoff_tables(grids: list[Grid], conversions: list[list[Table]]) -> Iterator[list[Table]]:
+    """Each sheet's, which may stand above or below a table of certificates."""
+    with suppress(*([InputError] if conversions else [])):
+        for tables in VOCABULARY.find(grids):
+            others = _on(tables[0].grid, conversions)
+            taken = {index for other in others for index in other.header}
+            if tables := [table for table in tables if taken.isdisjoint(table.header)]:
+                yield list(map(without_groups_of_scores, ended(tables, others)))
+
+
+def _on(grid: Grid, sheets: list[list[Table]]) -> list[Table]:
+    return [table for tables in sheets if tables[0].grid is grid for table in tables]
 
 
 def _nothing_usable(reading: Reading, skipped_before: int, tables: list[Table]) -> InputError:
@@ -106,12 +116,12 @@ def _nothing_usable(reading: Reading, skipped_before: int, tables: list[Table]) 
     return InputError(gettext_noop("No row can be used. Row %(row)s: %(what)s"), row=first.place.row, what=first.what)
 
 
-def _read_cutoffs(table: Table, name: str, context: Context, directory: Directory, reading: Reading) -> None:
+def _read_cutoffs(tables: list[Table], name: str, context: Context, directory: Directory, reading: Reading) -> None:
     groups = defaultdict(list)
     reader = RowReader(reading, context, directory)
-    for place, row in reader.read(table, name):
+    for place, row in chain.from_iterable(reader.read(table, name) for table in tables):
         groups[row.university_code, row.year].append((place, row))
-    states_scales = any(text_of(record.get("scale", "")) for _, record in table.records())
+    states_scales = any(text_of(record.get("scale", "")) for table in tables for _, record in table.records())
     for group in groups.values():
         places, rows = zip(*_without_dragged_codes(group, reading), strict=True)
         unseen_40s = reader.context.some_on_40 and all((row.score or 0) <= 30 for row in rows)

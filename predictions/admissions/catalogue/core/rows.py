@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import reduce
 
 from predictions.admissions.catalogue.core import identity
 from predictions.admissions.catalogue.core.context import (
@@ -15,7 +16,7 @@ from predictions.admissions.catalogue.core.context import (
     year_of,
 )
 from predictions.admissions.catalogue.core.findings import Place, Problem, Reading
-from predictions.admissions.catalogue.core.layout import ScoreColumn, score_columns, sections
+from predictions.admissions.catalogue.core.layout import ScoreColumn, own_columns, score_columns
 from predictions.admissions.catalogue.core.remarks import method_named, remarks_in
 from predictions.admissions.catalogue.core.score_cells import by_combination, scale_in, score_in
 from predictions.admissions.catalogue.core.spelling import words
@@ -24,7 +25,7 @@ from predictions.admissions.catalogue.core.types import Cutoff
 from students.messages import InputError, gettext_noop
 from students.tables import cells
 from students.tables.grids import Cell
-from students.tables.headers import Table
+from students.tables.table import Table, listed
 
 NO_SCORE = gettext_noop("It has no cut-off.")
 NO_PROGRAMME = gettext_noop("It names no programme.")
@@ -38,6 +39,7 @@ UNKNOWN_METHOD = gettext_noop("The method “%(value)s” is not known, so the c
 _PROGRAMME = ("programme_code", "programme_name")
 _UNIVERSITY = ("university_code", "university_name")
 _LOOKS_LIKE_A_CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Za-z0-9_.-]*")
+_TITLE = re.compile(r"(?:thong bao |bang )?diem (?:chuan|trung tuyen)\b")
 _NUMBERING = re.compile(r"^(?:[IVX]+|[A-Z]|\d+)[.)/] ?")
 
 Record = Mapping[str, Cell]
@@ -54,23 +56,28 @@ class RowReader:
         self._scores_above: Scores = []
 
     def read(self, table: Table, file_name: str) -> Iterator[tuple[Place, Cutoff]]:
-        for rows_above, section in sections(table):
-            yield from self._read_section(section, Place(file_name, table.grid.name, rows_above))
-
-    def _read_section(self, table: Table, top: Place) -> Iterator[tuple[Place, Cutoff]]:
         columns, self._above = score_columns(table), {}
-        for number, record in table.records():
-            place, row = top._replace(row=top.row + number), table.grid.rows[number - 1]
-            if number == table.header_row + 1 and _numbers_the_columns(row):
+        positions = [column.position for column in columns] or [0]
+        own = own_columns(table, positions)
+        used = {*positions, *(index for chosen in own.values() for run in chosen.values() for index in run)}
+        self.reading.remark_on_twins(file_name, table, used)
+        first = own[positions[0]]
+        moved = {at: {name: run for name, run in chosen.items() if run != first[name]} for at, chosen in own.items()}
+        for number, record in table.joining("combinations", first.get("combinations", [])[1:]).records():
+            place, row = Place(file_name, table.grid.name, number), table.rows[number]
+            if number == table.body.start + 1 and _numbers_the_columns(row):
                 continue
             scores = [(column, row[column.position]) for column in columns if text_of(row[column.position])]
+            if title := _title_in(row):
+                self.context, self._section, self._above = reduce(_under, title, self.context), "", {}
+                continue
             if not (scores or text_of(record.get("combinations", ""))) and self._is_heading(row, record):
                 continue
             record, scores = self._completed(record, scores)
-            for column, cell in _one_by_one(scores, record) or [(ScoreColumn(0), "")]:
+            for column, cell, said in _one_by_one(scores, record, row, moved) or [(ScoreColumn(0), "", record)]:
                 try:
                     _check_decimal_comma(table, row, column.position)
-                    yield place, self._cutoff(place, record, column, cell)
+                    yield place, self._cutoff(place, said, column, cell)
                 except InputError as error:
                     self.reading.skipped.append(Problem(place, error.message))
 
@@ -113,7 +120,7 @@ class RowReader:
         if len(texts) != 1 or text_of(record.get("programme_code", "")) not in ("", texts[0]):
             return False
         heading = _NUMBERING.sub("", texts[0])
-        context, variant = _under(heading, self.context), identity.full_name("", heading).strip(" ()")
+        context, variant = _under(self.context, heading), identity.full_name("", heading).strip(" ()")
         numbered = re.match(r"[IVX]+(?:$|[.)])", text_of(row[0]) or texts[0])
         if context == self.context and not (variant or numbered) and text_of(record["programme_name"]):
             return False  # a programme without a cut-off
@@ -172,16 +179,27 @@ class RowReader:
         return codes, not codes and bool(TALENT.search(words(unread)))
 
 
-def _one_by_one(scores: Scores, record: Record) -> Scores:
-    """A cell with a cut-off for each combination counts as that many columns."""
-    single: Scores = []
+def _one_by_one(
+    scores: Scores, record: Record, row: list[Cell], moved: Mapping[int, Mapping[str, list[int]]]
+) -> list[tuple[ScoreColumn, Cell, Record]]:
+    """Each score with what the row says of it. A cell with one for each combination counts as that many columns."""
+    single: list[tuple[ScoreColumn, Cell, Record]] = []
     for column, cell in scores:
-        parts = by_combination(cell, record.get("combinations", ""))
-        single += [(column._replace(combinations=codes), score) for codes, score in parts] or [(column, cell)]
+        said = {**record, **{meaning: listed(row, run) for meaning, run in moved[column.position].items()}}
+        parts = by_combination(cell, said.get("combinations", ""))
+        each = [(column._replace(combinations=codes), score, said) for codes, score in parts]
+        single += each or [(column, cell, said)]
     return single
 
 
-def _under(heading: str, context: Context) -> Context:
+def _title_in(row: list[Cell]) -> list[str]:
+    """The two halves of a later table's letterhead: the university on the left and the title on the right."""
+    texts = list(filter(None, map(text_of, row))) if len(row) - row.count("") == 2 else []
+    is_title = len(texts) == 2 and _TITLE.match(words(texts[1])) and university_in(texts[:1])
+    return texts if is_title else []
+
+
+def _under(context: Context, heading: str) -> Context:
     """What holds for the rows below a heading."""
     folded = words(heading)
     method = method_named(heading) or ("other" if folded.startswith("phuong thuc") else "")

@@ -35,6 +35,7 @@ TALENT = re.compile(r"\b(?:nang khieu|nk\d?|nktdtt|mon ve|ve (?:my thuat|hhmt|tt
 
 _ANY_SUBJECT = re.compile("|".join(rf"\b(?P<{name}>{pattern}|{words(name)})\b" for name, pattern in _SPELLINGS.items()))
 _CODE = re.compile(r"(?<![^\W_])([A-Z](?:[A-Z0-9][0-9]|[0-9][A-Z])|[A-DX][OI]{2})(?![^\W_])", re.IGNORECASE)
+_SHORT_CODE = re.compile(r"\b([A-D])(\d)\b", re.IGNORECASE)
 _LOOKALIKES = str.maketrans("OI", "01")
 _FILLER = re.compile(r"\b(?:va|hoac|to hop|khoi|mon|x ?2|(?:nhan |he so )+2)\b")
 
@@ -49,7 +50,7 @@ def combinations_in(text: str) -> Combinations:
     """From "A00; D01", "Toán, Lý, Hóa" or "A00 (Toán, Lý, Hóa)". Some schools reuse codes, so subjects outrank them."""
     codes: list[str] = []
     unread = []
-    before, *rest = _CODE.split(text)
+    before, *rest = _CODE.split(_padded(text))
     for code, after in [("", before), *zip(rest[::2], rest[1::2], strict=True)]:
         explains_code = bool(code) and after.lstrip().startswith(("(", ":", "-", "–"))
         parts = [part for part in re.split(r"[;()]", after) if _FILLER.sub("", words(part)).strip()]
@@ -71,6 +72,12 @@ def doubled_in(folded: str) -> str:
 
 def is_talent_combination(code: str) -> bool:
     return code[0] in "HMNRSTV" and code[1:].isdigit()
+
+
+def _padded(text: str) -> str:
+    """A1 and D7 are A01 and D07 in a list of codes. Among other words, B1 may be a level of English."""
+    only_codes = re.fullmatch(r"(?: *[a-z]\d\d?\b)+ *", _FILLER.sub("", words(text)))
+    return _SHORT_CODE.sub(r"\g<1>0\2", text) if only_codes else text
 
 
 def _mended(code: str) -> str:

@@ -1,0 +1,114 @@
+"""The tables of a sheet whose columns may have any name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+from predictions.enrolment.lists import headings
+from predictions.enrolment.lists.values import only_year
+from students.messages import InputError, gettext_noop
+from students.sheets.columns import given_name_column
+from students.tables import cells
+from students.tables.finding import rows_with, titled
+from students.tables.grids import Cell, Grid
+from students.tables.headers import stacked, top_rows
+from students.tables.table import Table, is_aside
+
+MAX_COLUMNS = 100
+MAX_TABLES = 200  # in one sheet
+GIVEN_NAME = "Tên"
+_GROUPED = re.compile(r" *U[U ]*(BL+[U ]*)+")  # whether the Upper row, the Lower or Both label each column
+
+
+def tables_in(grid: Grid) -> list[tuple[int | None, Table]]:
+    """Cut at every other header, and at every title between the rows that names a year. Each comes with that year."""
+    first = _table_at(grid, _first_header(grid))
+    tables = titled([first, *_later_tables(first)])
+    parts = list(islice(_by_year(map(_with_given_names, tables)), MAX_TABLES + 1))
+    if len(parts) > MAX_TABLES:
+        raise InputError(gettext_noop("A sheet has more than %(limit)s tables. Split the file."), limit=MAX_TABLES)
+    return parts
+
+
+def _by_year(tables: Iterable[Table]) -> Iterator[tuple[int | None, Table]]:
+    year = None
+    for table in tables:
+        start = table.body.start
+        for number, named in _year_titles(table):
+            if named != (year or only_year(table.title)):
+                yield year, replace(table, body=range(start, number - 1))
+                year, start = named, number
+        yield year, replace(table, body=range(start, table.body.stop))
+
+
+def _first_header(grid: Grid) -> range:
+    """The first row, or pair of rows, that is about as full as the rows below."""
+    filled = {index: _filled(grid.rows[index]) for index in top_rows(grid)}
+    usual = sorted(filled.values())[len(filled) // 2]
+    headers = (_header_at(grid, index) for index in filled)
+    return next(rows for rows in headers if sum(map(bool, stacked(grid.rows[rows.start : rows.stop]))) > 0.6 * usual)
+
+
+def _filled(row: Sequence[Cell]) -> int:
+    return len(row) - row.count("")
+
+
+def _header_at(grid: Grid, top: int) -> range:
+    """The next row belongs to it if it labels the columns of a group, and is empty under every other header."""
+    pairs = zip(*(map(cells.text, row) for row in grid.rows[top : top + 2]), strict=True)
+    shape = "".join(_shape(*pair) for pair in pairs)
+    return range(top, top + (2 if _GROUPED.fullmatch(shape) else 1))
+
+
+def _shape(upper: str, lower: str = "") -> str:
+    if lower in ("", upper):
+        return "U" if upper else " "
+    return "B" if upper else "L"
+
+
+def _table_at(grid: Grid, header: range) -> Table:
+    headers = [" ".join(path) for path in stacked(grid.rows[header.start : header.stop])]
+    positions = defaultdict(list)
+    for index, heading in enumerate(headers):
+        if heading:
+            positions[heading].append(index)
+    if len(positions) > MAX_COLUMNS:
+        raise InputError(gettext_noop("A list may have at most %(limit)s columns."), limit=MAX_COLUMNS)
+    columns = {heading: found[0] for heading, found in positions.items()}
+    twins = {heading: found[1:] for heading, found in positions.items() if found[1:]}
+    carried = [*headings.GROUP, headings.YEAR, headings.OUTCOME]  # elsewhere "nt" may be "nông thôn"
+    literal = tuple(heading for heading in columns if not headings.guess(carried, [heading]))
+    return Table(grid, header, range(header.stop, len(grid.rows)), headers, columns, twins=twins, literal=literal)
+
+
+def _later_tables(first: Table) -> Iterator[Table]:
+    """Under a row that has more than half of the first table's headings, in any order and spelling."""
+    grid = first.grid
+    keys = {headings.key(text) for text in map(cells.text, grid.rows[first.header.start]) if text}
+    distinct = {cell: headings.key(cell) for cell in set(chain(*grid.rows)) if isinstance(cell, str)}
+    texts: dict[Cell, str] = {cell: key for cell, key in distinct.items() if key in keys}
+    for top in rows_with(grid, texts.__contains__):
+        if top >= first.body.start and 2 * len({texts[cell] for cell in grid.rows[top] if cell in texts}) > len(keys):
+            yield _table_at(grid, _header_at(grid, top))
+
+
+def _year_titles(table: Table) -> Iterator[tuple[int, int]]:
+    """In a table of one or two columns, a lone cell is more likely a candidate's."""
+    headers = {*table.repeats, table.body.stop}
+    for number, row in table.rows.items() if len(table.columns) > 2 else ():
+        if _filled(row) <= 2:
+            is_letterhead = not headers.isdisjoint(range(number, number + 3))
+            texts = map(cells.text, row) if is_letterhead else [table.heading(number)]
+            worded = (text for text in texts if any(map(str.isalpha, text)) and not is_aside(text))
+            if year := only_year(" ".join(worded)):
+                yield number, year
+
+
+def _with_given_names(table: Table) -> Table:
+    names = [heading for heading in table.columns if headings.says(headings.NAME, heading)]
+    if len(names) != 1 or not (given := given_name_column(table, names[0])) or GIVEN_NAME in table.columns:
+        return table
+    columns = sorted((table.columns | {GIVEN_NAME: given}).items(), key=lambda column: column[1])
+    return replace(table, columns=dict(columns))

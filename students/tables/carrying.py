@@ -1,0 +1,34 @@
+"""Values that are written once and meant for the rows below too: merged cells and ditto marks."""
+
+from collections.abc import Collection
+
+from students.tables.grids import Cell
+
+# "NT" in capitals is left alone, as it may be a code or "nông thôn".
+_DITTO_MARKS = ("nt", "Nt", "n.t", "n/t", "như trên", "Như trên", "nhu tren", "//", '"', "''", "“", "”", "〃", "ditto")
+DITTOS = frozenset(
+    form.format(mark) for mark in _DITTO_MARKS for form in ("{}", "{} ", "{}.", "-{}-", "- {} -", "({})")
+)
+
+
+def without_dittos(rows: list[list[Cell]], columns: Collection[int]) -> list[list[Cell]]:
+    """The rows, with the last value above in place of each ditto mark in those columns."""
+    if all(map(DITTOS.isdisjoint, rows)):
+        return rows
+    rows = [list(row) for row in rows]
+    for index in columns:
+        above: Cell = ""
+        for row in (row for row in rows if row[index] != ""):
+            above = row[index] = above if row[index] in DITTOS and above != "" else row[index]
+    return rows
+
+
+def unmerged(column: list[Cell]) -> list[Cell]:
+    """A value merged down over its rows is written once, at the top of them."""
+    if "" not in column or column[0] == "":
+        return column
+    written = [cell for cell in column if cell != ""]
+    if len(set(written)) < len(written) and 2 * len(written) > len(column):
+        return column
+    above = column[0]
+    return [above := above if cell == "" else cell for cell in column]
