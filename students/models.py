@@ -72,6 +72,7 @@ class Student(models.Model):
         indexes = [
             models.Index(fields=["school", "exam_year", "sort_key"]),
             models.Index(fields=["school", "exam_year", "class_name", "released"]),
+            models.Index(fields=["school", "exam_year", "search_text"]),  # so that a search reads no student's row
         ]
 
     def __str__(self) -> str:

@@ -34,11 +34,12 @@ class Line(NamedTuple):
 
 
 def page_of(selection: Selection, number: str | None) -> tuple["Page[int]", list[Line]]:
-    """One pass finds and sorts the bare ids, which also counts them. Only a page of students is then fetched."""
-    page = Paginator(list(selection.students.values_list("pk", flat=True)), PER_PAGE).get_page(number)
-    students = Student.objects.select_related(*_RELATED).in_bulk(page.object_list)
-    due = notes.follow_ups_due(selection.cohort.user).filter(student__in=page.object_list)
-    return page, _lines((students[pk] for pk in page if pk in students), due, selection.paper)
+    """The bare ids are sorted, and only a page of students is then fetched."""
+    page = Paginator(selection.students.values_list("pk", flat=True), PER_PAGE).get_page(number)
+    ids = list(page)
+    students = Student.objects.select_related(*_RELATED).in_bulk(ids)
+    due = notes.follow_ups_due(selection.cohort.user).filter(student__in=ids)
+    return page, _lines((students[pk] for pk in ids if pk in students), due, selection.paper)
 
 
 def _lines(students: Iterable[Student], follow_ups: QuerySet[Note], paper: str = "") -> list[Line]:

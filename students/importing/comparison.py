@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from students import curriculum
@@ -69,7 +69,10 @@ def similar_to(name: str, students: QuerySet[Student]) -> list[int]:
     """The ids of namesakes and of near misses, the closest first."""
     from rapidfuzz import fuzz, process
 
-    names = {pk: fold(full_name) for pk, full_name in students.order_by("pk").values_list("pk", "full_name")}
+    # A slip spoils the given name or the rest, seldom both, so the database can set most students aside.
+    rest, _space, given = fold(name).rpartition(" ")
+    near = students.filter(Q(search_text__contains=f" {given}") | Q(search_text__startswith=rest))
+    names = {pk: fold(full_name) for pk, full_name in sorted(near.values_list("pk", "full_name"))}
     found = process.extract(fold(name), names, scorer=fuzz.ratio, score_cutoff=_SIMILAR, limit=MOST_SIMILAR)
     return [pk for _name, _score, pk in found]
 

@@ -1,10 +1,11 @@
 """Filters and tags that every template has without loading them."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import template
 from django.templatetags.static import static
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
 from students import access, formats, language
 
@@ -12,7 +13,7 @@ register = template.Library()
 register.filter("say", language.say)
 for function in (
     *(formats.label, formats.labels, formats.mark, formats.estimate, formats.figure, formats.signed, formats.chance),
-    *(formats.percent, formats.percentage_points, access.preview_query, access.views_as_student),
+    *(formats.points, formats.percent, formats.percentage_points, access.preview_query, access.views_as_student),
 ):
     register.filter(function)
 
@@ -25,3 +26,10 @@ def is_counselor(user: Any) -> bool:
 @register.simple_tag
 def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
+
+
+@register.simple_tag
+def options(offered: Mapping[str, str], chosen: str) -> str:
+    """The options of a select. A template's loop is slow for a hundred classes."""
+    rows = ((value, " selected" * (value == chosen), text) for value, text in offered.items())
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)

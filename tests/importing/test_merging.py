@@ -1,6 +1,8 @@
+import pytest
 from django.urls import reverse
 
 from predictions.admissions.models import Wish
+from students.importing.comparison import similar_to
 from students.models import Role
 from tests.conftest import make_user, signed_in
 from tests.importing.files import AN, OTHERS, everything, held, load, marks, maths, pupil
@@ -119,3 +121,12 @@ def test_rows_that_a_merge_cannot_keep_are_named_in_vietnamese(school, admin):
     client = signed_in(admin)
     client.cookies["django_language"] = "vi"
     assert "Nguyện vọng: 1" in client.get(reverse("importing:merge", args=[kept.pk, other.pk])).text
+
+
+@pytest.mark.parametrize(
+    ("stored", "is_offered"),
+    [("Nguyen Thi Huong", True), ("Nguyễn Thị Hươg", True), ("Nguyn Thị Hương", True), ("Trần Thị Hương", False)],
+)
+def test_a_name_with_one_slip_or_without_accents_is_offered_as_a_twin(world, stored, is_offered):
+    twin = world.school.students.create(full_name=stored, exam_year=2027)
+    assert similar_to("Nguyễn Thị Hương", world.school.students.all()) == [twin.pk] * is_offered

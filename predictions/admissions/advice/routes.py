@@ -68,8 +68,9 @@ class Routes:
         found: dict[str, Route] = {}
         rows = _highest_first(self.catalogue, method) if self.has(method) else []
         for programme, row in rows[bisect_left(rows, -self._at_most(method) - NEARLY, key=_lowness) :]:
-            route = None if programme.university.code in found else self._by_method(programme, row)
-            if route and route.margin * FULL_SCALE / (row.scale or FULL_SCALE) >= -NEARLY and allows(programme):
+            is_wanted = programme.university.code not in found and allows(programme)
+            route = self._by_method(programme, row) if is_wanted else None
+            if route and route.margin * FULL_SCALE / (row.scale or FULL_SCALE) >= -NEARLY:
                 found[programme.university.code] = route
                 if len(found) == count:
                     break

@@ -9,7 +9,7 @@ from predictions.admissions.advisee import Advisee
 from predictions.admissions.catalogue.core.types import Programme
 from predictions.admissions.chances.assessment import BAND_NAMES, Chance
 from students.access import Request, get_student, preview_query, visible_students
-from students.formats import estimate, mark
+from students.formats import points
 from students.views import ids_in
 
 register = template.Library()
@@ -46,7 +46,7 @@ def programme_chance(context: template.Context, programme: Programme) -> dict[st
 @register.inclusion_tag("admissions/_standing.html", takes_context=True)
 def standing(context: template.Context, chance: Chance) -> dict[str, Any]:
     """How the student's total stands against a cut-off. Only a real total is shown to two decimals."""
-    return {"chance": chance, "total": (mark if context["advisee"].outlook.has_sat else estimate)(chance.total)}
+    return {"chance": chance, "total": points(chance.total, context["advisee"].outlook.has_sat)}
 
 
 @register.simple_tag(takes_context=True)

@@ -15,7 +15,7 @@ from predictions.counseling.reports.paper import BOTTOM, INK, LEFT, MUTED, NATUR
 from predictions.counseling.rules.leaning import LEANING_NAMES
 from predictions.scores.forest.outlook import Estimate, Outlook
 from students import curriculum
-from students.formats import chance, estimate, label, labels, mark
+from students.formats import chance, estimate, label, labels, mark, points
 from students.models import School, Student
 
 MARK_EDGES = (LEFT + 150, LEFT + 186, LEFT + 222)
@@ -178,7 +178,7 @@ def _colour(subject: str, year: int) -> Color:
 
 
 def _points(value: Estimate) -> str:
-    return mark(value.score) if value.real else estimate(value.score)
+    return points(value.score, value.real)
 
 
 def _span(value: Estimate) -> str:
