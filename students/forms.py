@@ -15,6 +15,8 @@ from students import curriculum
 from students.models import Student
 from students.names import class_order, tidy
 
+DATE_FORMATS = ["%Y-%m-%d", "%d/%m/%Y", "%d-%m-%Y", "%d.%m.%Y"]
+
 
 class Renderer(TemplatesSetting):
     form_template_name = "forms/form.html"
@@ -74,3 +76,26 @@ class ClassesField(forms.MultipleChoiceField):
 
     def clean(self, value: Any) -> list[tuple[int, str]]:
         return [(int(year), name) for year, name in (choice.split("/", 1) for choice in super().clean(value))]
+
+
+class OwnChangesOnly(forms.BaseForm):
+    """Remembers what the editor saw, so that two people editing one record never undo each other."""
+
+    def remember_shown_values(self) -> None:
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def own_changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data if name in self.cleaned_data}
+
+    def refuse_clashes(self) -> None:
+        """Flag a field that someone else also changed. Submitting again then overrides them knowingly."""
+        data = self.data.copy()  # type: ignore[attr-defined]
+        for name, typed in self.own_changes().items():
+            field, bound = self.fields[name], self[name]
+            shown = field.hidden_widget().value_from_datadict(self.data, self.files, bound.html_initial_name)
+            if field.has_changed(bound.initial, shown) and field.has_changed(bound.initial, bound.data):
+                stored = field.prepare_value(bound.initial)
+                self.add_error(name, gettext("Someone else has just changed this. Save again to replace their value."))
+                data.setlist(bound.html_initial_name, stored if isinstance(typed, list) else [stored or ""])
+        self.data = data

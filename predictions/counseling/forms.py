@@ -13,8 +13,7 @@ from predictions.counseling.refreshing import refresh_cohort_of
 from students import curriculum
 from students.access import COUNSELORS
 from students.formats import label
-from students.forms import ScoreField
-from students.records.forms import DATE_FORMATS
+from students.forms import DATE_FORMATS, ScoreField
 
 
 class NoteForm(forms.ModelForm):

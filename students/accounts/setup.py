@@ -17,11 +17,12 @@ def setup_path(school: School | None) -> str:
     return reverse("accounts:setup", args=[_signer.sign(str(school.pk if school else _FIRST_SCHOOL))])
 
 
-def setup_paths() -> list[str]:
-    """A link for each school that has no admin, or for the first school of a new installation."""
+def setup_paths() -> dict[str, str]:
+    """A link and its school's name, for each school that has no admin or for the first of a new installation."""
     if not School.objects.exists() and not User.objects.exists():
-        return [setup_path(None)]
-    return [setup_path(school) for school in School.objects.exclude(users__role=Role.ADMIN).order_by("name")]
+        return {setup_path(None): ""}
+    waiting = School.objects.exclude(users__role=Role.ADMIN).order_by("name")
+    return {setup_path(school): school.name for school in waiting}
 
 
 def school_to_set_up(token: str) -> School:

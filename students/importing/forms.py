@@ -1,19 +1,16 @@
 """Answering and correcting the reader, from a draft's preview."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.html import format_html_join
-from django.utils.safestring import mark_safe
 from django.utils.translation import gettext, gettext_lazy as _
 
 from students import curriculum
 from students.forms import ExamYearField, TextField
 from students.importing import corrections
 from students.models import choices
-from students.periods import period_label
+from students.periods import TRANSCRIPT
 from students.sheets.reading import MEANING_NAMES
 from students.uploads.models import Upload
 
@@ -32,7 +29,9 @@ def _fact_fields() -> dict[str, forms.Field]:
         "exam_year": ExamYearField(required=False, help_text=_("The year in which these students graduate.")),
         "grade": choice(_("Grade"), [(grade, grade) for grade in curriculum.GRADES], int),
         "period": choice(_("Period"), choices(curriculum.PERIOD_NAMES)),
-        "sitting": forms.IntegerField(label=_("Number of the mock exam"), min_value=1, max_value=99, required=False),
+        "sitting": forms.IntegerField(
+            label=_("Number of the mock exam"), min_value=1, max_value=curriculum.MOCK_SITTINGS[-1], required=False
+        ),
         "subject": choice(_("Subject of a one-subject book"), choices(curriculum.SUBJECT_NAMES)),
     }
 
@@ -87,17 +86,13 @@ class ColumnsForm(forms.Form):
     def __init__(self, data: QueryDict | None, file: dict[str, Any]) -> None:
         super().__init__(data)
         self.told, self.columns = file["told"], [column | {"when": _when(column)} for column in file["columns"]]
-        self.meanings = [(meaning, gettext(name)) for meaning, name in MEANING_NAMES.items()]
-        self.periods = [("", gettext("The sheet's own")), *_periods()]
+        self.meanings = {meaning: gettext(name) for meaning, name in MEANING_NAMES.items()}
+        self.periods = {"": gettext("The sheet's own"), **_periods()}
         for number, column in enumerate(self.columns if self.is_bound else ()):
             self.fields[f"meaning{number}"] = forms.ChoiceField(choices=self.meanings, initial=column["meaning"])
             self.fields[f"when{number}"] = forms.ChoiceField(
                 choices=self.periods, initial=column["when"], required=False
             )
-
-    def lines(self) -> list[tuple[dict[str, Any], str, str]]:
-        meanings, periods = _options(self.meanings), _options(self.periods)
-        return [(column, meanings(column["meaning"]), periods(column["when"])) for column in self.columns]
 
     def corrected(self) -> corrections.Told:
         changed = set(self.changed_data)
@@ -109,15 +104,9 @@ class ColumnsForm(forms.Form):
         return self.told | {"columns": self.told["columns"] | columns}
 
 
-def _options(offered: list[tuple[str, str]]) -> Callable[[str], str]:
-    html = format_html_join("", '<option value="{}">{}</option>', offered)
-    return lambda chosen: mark_safe(html.replace(f'value="{chosen}"', f'value="{chosen}" selected'))
-
-
-def _periods() -> list[tuple[str, str]]:
-    graded = [(p, g) for g in curriculum.GRADES for p in curriculum.TRANSCRIPT_PERIODS]
-    named = [(period, gettext(name)) for period, name in curriculum.PERIOD_NAMES.items()]
-    return named + [(f"{period}:{grade}", period_label(grade, period)) for period, grade in graded]
+def _periods() -> dict[str, str]:
+    named = {period: gettext(name) for period, name in curriculum.PERIOD_NAMES.items()}
+    return named | {f"{each.period}:{each.grade}": each.label for each in TRANSCRIPT}
 
 
 def _when(column: dict[str, Any]) -> str:

@@ -3,36 +3,11 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext, gettext_lazy as _
+from django.utils.translation import gettext_lazy as _
 
 from students import curriculum
-from students.forms import ExamYearField, ScoreField, TextField
+from students.forms import DATE_FORMATS, ExamYearField, OwnChangesOnly, ScoreField, TextField
 from students.models import Marks, School, Student, User, choices
-
-DATE_FORMATS = ["%Y-%m-%d", "%d/%m/%Y", "%d-%m-%Y", "%d.%m.%Y"]
-
-
-class OwnChangesOnly(forms.BaseForm):
-    """Remembers what the editor saw, so that two people editing one record never undo each other."""
-
-    def remember_shown_values(self) -> None:
-        for field in self.fields.values():
-            field.show_hidden_initial = True
-
-    def own_changes(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.changed_data if name in self.cleaned_data}
-
-    def refuse_clashes(self) -> None:
-        """Flag a field that someone else also changed. Submitting again then overrides them knowingly."""
-        data = self.data.copy()  # type: ignore[attr-defined]
-        for name, typed in self.own_changes().items():
-            field, bound = self.fields[name], self[name]
-            shown = field.hidden_widget().value_from_datadict(self.data, self.files, bound.html_initial_name)
-            if field.has_changed(bound.initial, shown) and field.has_changed(bound.initial, bound.data):
-                stored = field.prepare_value(bound.initial)
-                self.add_error(name, gettext("Someone else has just changed this. Save again to replace their value."))
-                data.setlist(bound.html_initial_name, stored if isinstance(typed, list) else [stored or ""])
-        self.data = data
 
 
 class StudentForm(OwnChangesOnly, forms.ModelForm):

@@ -1,16 +1,20 @@
 """Filters and tags that every template has without loading them."""
 
 from collections.abc import Mapping
+from html import escape
 from typing import Any
 
 from django import template
+from django.forms.utils import flatatt
 from django.templatetags.static import static
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
 from students import access, formats, language
 
 register = template.Library()
 register.filter("say", language.say)
+register.filter(flatatt)
 for function in (
     *(formats.label, formats.labels, formats.mark, formats.estimate, formats.figure, formats.signed, formats.chance),
     *(formats.points, formats.percent, formats.percentage_points, access.preview_query, access.views_as_student),
@@ -29,7 +33,9 @@ def icon(name: str) -> str:
 
 
 @register.simple_tag
-def options(offered: Mapping[str, str], chosen: str) -> str:
-    """The options of a select. A template's loop is slow for a hundred classes."""
-    rows = ((value, " selected" * (value == chosen), text) for value, text in offered.items())
-    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
+def options(offered: Mapping[str, str], chosen: str | None = None) -> str:
+    """The options of a select or a datalist. A template's loop is slow for hundreds of classes or universities."""
+    tags = (
+        f'<option value="{escape(v)}"{" selected" * (v == chosen)}>{escape(t)}</option>' for v, t in offered.items()
+    )
+    return mark_safe("".join(tags))

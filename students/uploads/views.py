@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,7 +18,7 @@ from students.uploads.models import Upload
 from students.views import paged
 
 UPLOADERS = (*STAFF, Role.ADMISSIONS)  # each importer narrows these
-FIRST_SHOWN = 40
+PAGE_SIZE = 30
 
 
 def visible_uploads(request: Request) -> QuerySet[Upload]:
@@ -63,8 +64,9 @@ def show(request: Request, pk: int) -> HttpResponse:
     if form and form.is_valid():
         flow.revise(upload, request.user, form.cleaned_data)
         return redirect("uploads:upload", pk)
-    few = flow.MOST_SHOWN if "all" in request.GET else FIRST_SHOWN
-    return render(request, importer.template, {"upload": upload, "importer": importer, "form": form, "few": few})
+    lists = {name: (upload.preview or {}).get(name, []) for name in ("problems", "rows")}
+    pages = {name: Paginator(items, PAGE_SIZE).get_page(request.GET.get(name)) for name, items in lists.items()}
+    return render(request, importer.template, {"upload": upload, "importer": importer, "form": form, **pages})
 
 
 @allow(*UPLOADERS)
@@ -93,5 +95,5 @@ def discard(request: Request, pk: int) -> HttpResponse:
 @require_GET
 def history(request: Request, kind: str) -> HttpResponse:
     importer = get_importer(request, kind)
-    page = paged(request, history_of(request, kind), 30)
+    page = paged(request, history_of(request, kind), PAGE_SIZE)
     return render(request, "uploads/history.html", {"importer": importer, "page": page})

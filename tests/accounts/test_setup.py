@@ -29,13 +29,13 @@ def test_the_link_works_once():
     [link] = setup.setup_paths()
     signed_in(None).post(link, ANSWERS)
     assert signed_in(None).post(link, ANSWERS | {"username": "second"}).status_code == 404
-    assert setup.setup_paths() == []
+    assert setup.setup_paths() == {}
 
 
 def test_a_guessed_or_old_link_is_refused(monkeypatch):
     assert signed_in(None).post("/setup/0:1abc:guess/", ANSWERS).status_code == 404
     monkeypatch.setattr(setup, "LINK_LIFE", timedelta(seconds=-1))
-    assert signed_in(None).post(setup.setup_paths()[0], ANSWERS).status_code == 404
+    assert signed_in(None).post(next(iter(setup.setup_paths())), ANSWERS).status_code == 404
     assert not User.objects.exists()
 
 

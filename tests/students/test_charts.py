@@ -3,7 +3,7 @@ from hypothesis import given, strategies as st
 
 from students import formats
 from students.charts import Axis, Chart, Series
-from students.templatetags import charts
+from students.templatetags import charts, ui
 
 
 @given(st.lists(st.integers(-(10**6), 10**6).map(lambda n: n / 100), min_size=1))
@@ -23,3 +23,8 @@ def test_a_chart_keeps_text_as_text_and_coordinates_unlocalised():
 
 def test_a_chance_is_rounded_and_never_certain():
     assert [formats.chance(p) for p in (0, 0.05, 0.42, 0.95, 1)] == ["<5%", "5%", "40%", "95%", ">95%"]
+
+
+def test_options_keep_text_as_text_and_mark_the_chosen_one():
+    drawn = ui.options({'"><b>': "<i>", "12A1": "12A1"}, "12A1")
+    assert drawn == '<option value="&quot;&gt;&lt;b&gt;">&lt;i&gt;</option><option value="12A1" selected>12A1</option>'

@@ -34,7 +34,7 @@ class UniversityInput(forms.TextInput):
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         context = super().get_context(name, value, {**(attrs or {}), "list": "universities", "autocomplete": "off"})
-        return context | {"universities": self.catalogue.universities.values()}
+        return context | {"universities": {u.name: u.shown_code for u in self.catalogue.universities.values()}}
 
 
 class _WithUniversity(forms.Form):

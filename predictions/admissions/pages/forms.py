@@ -11,8 +11,7 @@ from predictions.admissions import interests
 from predictions.admissions.advisee import Advisee
 from predictions.admissions.catalogue.core.fields import fields
 from predictions.admissions.catalogue.core.types import CERTIFICATE_NAMES, METHOD_NAMES, TEST_SCALES
-from students.forms import ScoreField
-from students.records.forms import OwnChangesOnly
+from students.forms import OwnChangesOnly, ScoreField
 
 CERTIFICATE_TOPS = {
     **{"ielts": 9, "toefl_ibt": 120, "toefl_itp": 677, "toeic": 990},

@@ -10,10 +10,9 @@ from predictions.admissions import rulebook
 from predictions.admissions.rules import LAST_KNOWN_YEAR, Rules
 from students import curriculum
 from students.access import Request, allow
-from students.forms import ScoreField, posted
+from students.forms import OwnChangesOnly, ScoreField, posted
 from students.models import Role
 from students.periods import coming_exam_year
-from students.records.forms import OwnChangesOnly
 
 
 def _points(label: Any, top: float = 30, required: bool = False) -> ScoreField:

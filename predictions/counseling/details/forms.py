@@ -9,6 +9,7 @@ from predictions.counseling.details.reading import DETAIL_NAMES
 from students import curriculum
 from students.forms import ScoreField
 from students.models import Student, choices
+from students.views import ids_in
 
 CLEAR = "-"
 
@@ -41,7 +42,7 @@ class BulkForm(forms.Form):
 
     @property
     def ticked(self) -> list[int]:
-        return [int(pk) for pk in self.data.getlist("students") if pk.isdecimal() and len(pk) < 18]  # type: ignore[attr-defined]
+        return ids_in(self.data.getlist("students"))  # type: ignore[attr-defined]
 
     @property
     def students(self) -> QuerySet[Student]:

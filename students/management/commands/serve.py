@@ -27,6 +27,7 @@ docs/deployment.md has the details."""
 
 # Caddy reads the same setting, and takes the slash to mean that page alone.
 FINAL_SLASH = "Với Caddy, hãy xóa dấu / ở cuối SITU_PUBLIC_URL / For Caddy, remove the final / of SITU_PUBLIC_URL."
+SET_UP_LINK = "Liên kết thiết lập, dùng một lần / One-time set-up link"
 USUAL_PORTS = range(8000, 8010)
 
 WAITRESS: dict[str, Any] = {
@@ -64,15 +65,15 @@ class Command(SituCommand):
 
     def _announce(self, local: str) -> str:
         address = settings.PUBLIC_URL or local
-        links = [address + path for path in setup_paths()]
-        lines = [f"Sĩ Tử đang chạy tại / is running at {address}  (Ctrl+C: dừng / stop)"]
+        links = {address + path: school for path, school in setup_paths().items()}
+        lines = [f"Sĩ Tử đang chạy tại / is running at {settings.PUBLIC_URL or local + '/'}  (Ctrl+C: dừng / stop)"]
         if settings.PUBLIC_URL:
             lines.append(f"Proxy HTTPS cần chuyển tới / The HTTPS proxy must forward to {local}/")
         if settings.PUBLIC_URL_AS_TYPED.endswith("/"):
             lines.append(FINAL_SLASH)
-        lines += [f"Liên kết thiết lập, dùng một lần / One-time set-up link:\n  {link}" for link in links]
+        lines += [f"{SET_UP_LINK}: {school}".rstrip() + f"\n  {link}" for link, school in links.items()]
         self.stderr.write("\n".join(lines))
-        return links[0] if links else f"{address}/"
+        return next(iter(links), f"{address}/")
 
 
 @contextmanager
