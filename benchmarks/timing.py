@@ -24,7 +24,7 @@ from predictions.enrolment.models import Candidate
 from predictions.scores.outlooks import outlooks_for
 from students.models import Role, School, Student
 
-REPEATS = 15
+REPEATS, MOST_RETIMED = 15, 4
 # In seconds. Tracing slows work several times over; the resident set misses a few MiB, so it suits only large work.
 REPEATED_UP_TO, TRACED_UP_TO = 0.2, 5
 BATCH = 500
@@ -55,14 +55,19 @@ def time_views(only: Sequence[str]) -> Timings:
 
 
 def _slowest(visits: list[Visit]) -> Cost:
-    """Two requests single out the slowest address. It is timed afresh, so that chance does not set the figure."""
+    """Trials rank the addresses. The top is timed afresh, and so is any other whose trials were slower than that."""
     for visit in visits:
         visit.send()
-    trials = [(*_once(visit.send), harness.seconds(visit.send)) for visit in visits]
-    quickest = [min(first, second) for first, _, second in trials]
-    slowest = visits[quickest.index(max(quickest))]
-    time = harness.time_page(slowest.send, slowest.bare.send, REPEATS)
-    return _cost(slowest, time, max(queries for _, queries, _ in trials), _peak_bytes(slowest.send))
+    counted = [_once(visit.send) for visit in visits]
+    trials = [
+        (min(first, harness.seconds(visit.send)), visit) for (first, _), visit in zip(counted, visits, strict=True)
+    ]
+    timed: list[tuple[harness.PageTime, Visit]] = []
+    for trial, visit in sorted(trials, key=lambda pair: -pair[0])[:MOST_RETIMED]:
+        if all(trial > time.seconds for time, _ in timed):
+            timed.append((harness.time_page(visit.send, visit.bare.send, REPEATS), visit))
+    time, slowest = max(timed, key=lambda pair: pair[0].ratio)
+    return _cost(slowest, time, max(queries for _, queries in counted), _peak_bytes(slowest.send))
 
 
 def _cost_of_file(work: Work, visit: Visit, items: int) -> Cost:

@@ -61,7 +61,7 @@ QUERIES = {
     "importing:settle": ["q=nguyen"],
     "importing:identity": ["q=nguyen"],
     "importing:correct": [LAST],
-    "uploads:upload": ["all"],
+    "uploads:upload": ["rows=2&problems=2", "rows=9999&problems=9999"],
     "operations:audit": [
         *("before=500", "action=view", "action=erase", f"day={timezone.localdate() - timedelta(days=150)}"),
         *("person=nguyen", "person=counselor", f"person=00{YEAR % 100}000007"),
