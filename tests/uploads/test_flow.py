@@ -33,7 +33,7 @@ def test_a_long_preview_shows_its_start_and_offers_the_rest(world):
     Upload.objects.update(preview=upload.preview | {"rows": [[f"row {n}."] for n in range(60)], "row_count": 60})
     url, client = reverse("uploads:upload", args=[upload.pk]), signed_in(world.admin)
     assert "1–30 / 60" in client.get(url).text and "row 59." not in client.get(url).text
-    assert "row 59." in client.get(f"{url}?problems=2").text
+    assert "row 59." in client.get(f"{url}?rows=2").text
 
 
 def test_a_commit_stores_the_change_and_keeps_neither_files_nor_preview(world):
