@@ -17,7 +17,10 @@ from benchmarks.installations import BUILT_IN, INVENTED, Installation
 PAGE_LIMIT, PAGE_AIM = 10, 5
 PDF_REPORTS, ALL_CHANCES = "reports:a batch of PDFs", "admissions:every chance"
 LIMITS_A_STUDENT = {PDF_REPORTS: 5, ALL_CHANCES: 1}
-ABOUT_PROGRAMMES = ("admissions:*", "catalogue:*", "counseling:student")
+ABOUT_PROGRAMMES = (
+    *("admissions:*", "counseling:student"),
+    *(f"catalogue:{name}" for name in ("index", "programme", "data", "add", "edit")),
+)
 
 
 class Cost(NamedTuple):
@@ -54,7 +57,7 @@ def measure(sites: Sequence[Installation], only: Sequence[str] = ()) -> list[Tar
         invented = sites[0]._replace(catalogue=INVENTED)
         results[invented] = _timed(invented, ABOUT_PROGRAMMES)
     for title, grown in [
-        ("Pages that take half as long again, in bare pages", _growing(results, "pages", "time_ratio", 1.5)),
+        (f"Pages that slow by half, to over {PAGE_AIM}x", _growing(results, "pages", "time_ratio", 1.5, PAGE_AIM)),
         ("Downloads that make more queries", _growing(results, "files", "queries")),
     ]:
         print(f"\n{title}", *list(grown) or ["none"], sep="\n  ")
@@ -118,14 +121,14 @@ def _speed(worst: dict[str, float]) -> Target:
     return Target(f"No page takes over {PAGE_LIMIT} bare pages", f"{named}; {within}", not over)
 
 
-def _growing(results: Results, table: str, figure: str, factor: float = 1) -> Iterator[str]:
+def _growing(results: Results, table: str, figure: str, factor: float = 1, above: float = 0) -> Iterator[str]:
     """Compares the installations that differ only in size, or only in having a larger catalogue."""
     for small, large in combinations(results, 2):
         if small.catalogue == large.catalogue or (small.students == large.students and small.catalogue == BUILT_IN):
             before, after = (getattr(results[site], table) for site in (small, large))
             for view in (view for view in after if view in before):
                 old, new = getattr(before[view], figure), getattr(after[view], figure)
-                if new > factor * old:
+                if new > max(factor * old, above):
                     yield f"{view} {round(old, 1)} to {round(new, 1)} at {large}"
 
 
