@@ -186,7 +186,9 @@ class Visits:
             "importing:marked_copy": [(counselor, draft.pk, 0)],
             "importing:settle": [(counselor, held.pk) for held in school.held_rows.waiting()[:3]],
             "importing:merge": [(counselor, keen.pk, self.students[name].pk) for name in ("weak", "undecided")],
-            "operations:restore_kept": [(admin, shelf.listing()[0].path.name)],
+            "operations:restore_kept": [
+                (admin, kept.path.name) for kept in shelf.listing() if kept.school == school.pk
+            ],
             "scores:run": [(counselor, run.pk) for run in school.runs.all()],
             "catalogue:programme": [(who, programme.key) for who in (counselor, "keen")],
             "catalogue:edit": [(counselor, programme.key, programme.cutoffs[0].fingerprint)],
