@@ -10,7 +10,7 @@ from students.sheets import values, words
 from students.sheets.drafts import Draft
 from students.sheets.labels import SOME_MARK, Label, read_path
 from students.sheets.reading import IGNORED
-from students.tables.headers import header_key
+from students.tables.headers import BRACKETS, header_key
 
 _FEWEST_INITIALS = 3
 _NUMBERED = re.compile(r"(.*?)(?:[ _.(-]+(i{1,3}|iv)|[ _.(-]*(?<!\d)(k? ?\d))\)?", re.IGNORECASE)
@@ -31,9 +31,10 @@ def _terms(drafts: list[Draft]) -> None:
     """K1 and K2 are the terms, and so are I and II beside "CN". Alone, or with a third, they may be tests."""
     series: dict[Label, dict[Draft, str]] = defaultdict(dict)
     for draft in drafts:
-        if draft.path and (match := _NUMBERED.fullmatch(f" {draft.path[-1][:100]}")):
-            stem = read_path([*draft.path[:-1], *filter(None, [match[1].strip()])], shared=False)
-            if stem.meaning in (*SUBJECT_NAMES, SOME_MARK, "average") and not draft.label.period and not stem.period:
+        *above, last = [label for label in draft.path if not _is_note(label)] or [""]
+        if match := _NUMBERED.fullmatch(f" {last[:100]}"):
+            stem = read_path([*above, *filter(None, [match[1].strip()])], shared=False)
+            if stem.meaning in (*SUBJECT_NAMES, SOME_MARK, "average") and not (draft.label.period or stem.period):
                 series[stem][draft] = header_key(match[2] or match[3])
     labels = {draft.label for draft in drafts}
     for stem, numbers in series.items():
@@ -42,6 +43,10 @@ def _terms(drafts: list[Draft]) -> None:
         if _TERMS.keys() >= set(numbers.values()) and (says_term or beside_year):
             for draft, number in numbers.items():
                 draft.label = replace(stem, period=_TERMS[number])
+
+
+def _is_note(label: str) -> bool:
+    return not header_key(BRACKETS.sub("", label)) and header_key(label) not in _TERMS
 
 
 def _total(group: list[Draft], subject: Label) -> None:

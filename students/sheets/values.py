@@ -114,7 +114,7 @@ def class_in(cell: Cell) -> str:
 
 def term_number(cell: Cell) -> int | None:
     """The 3 of "Kì 3", in a table that counts terms on through the grades."""
-    match = re.fullmatch(r"(?:hoc)?(?:k[yi]|hk|term)?0?([1-9]|ii?)", _key(cell))
+    match = re.fullmatch(r"(?:hoc)?(?:k[yi]|hk|term)?0?([1-9]|ii?)", _key(re.sub(r"[.,]0+$", "", cells.text(cell))))
     return match and (int(match[1]) if match[1].isdigit() else len(match[1]))
 
 

@@ -15,7 +15,14 @@ def marks_of(read):
 
 @pytest.mark.parametrize(
     "headers",
-    ["Toán I|Toán II|Toán CN", "Toán 1|Toán 2|Toán cả năm", "Toán (I)|Toán (II)|Toán (CN)", "Toán K1|toan_k2|Toán CN"],
+    [
+        "Toán I|Toán II|Toán CN",
+        "Toán 1|Toán 2|Toán cả năm",
+        "Toán (I)|Toán (II)|Toán (CN)",
+        "Toán K1|toan_k2|Toán CN",
+        "Toán||\n|(I)|(II)|(CN)",
+        "Toán I|Toán II|Toán CN\n|(thang 10)|(thang 10)|(thang 10)",
+    ],
 )
 def test_numbered_columns_beside_the_year_are_the_terms(headers):
     assert marks_of(sheet(f"Họ tên|{headers}\nLê An|8|5|6", "11A1")) == ONE_YEAR
@@ -35,7 +42,7 @@ def test_numbered_columns_that_may_be_tests_are_named_with_the_fix(headers):
     "rows",
     [
         "Họ tên|Năm học|Kỳ|Toán\nLê An|2025-2026|1|8\nLê An|2025-2026|2|5\nLê An|2025-2026|3|6",
-        "Họ tên|Khối|Kỳ|Toán\nLê An|11|1|8\n||2|5\n||3|6",
+        "Họ tên|Khối|Kỳ|Toán\nLê An|11|1.0|8\n||2.0|5\n||3.0|6",
         "Năm học 2025-2026\nHọ tên|Kỳ|Toán\nLê An|1|8\nnt|2|5\nnt|3|6",
     ],
 )

@@ -1,6 +1,7 @@
 """Tables that turn a language certificate into a mark or into bonus points."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -107,6 +108,7 @@ def _certificate(text: str) -> str:
 
 def _minimum(code: str, text: str) -> float:
     """The lower end of "6.5", "46 - 59" or "từ 7,0 trở lên"."""
+    text = unicodedata.normalize("NFKC", text)
     level = _VSTEP_LEVELS.get(words(text)) if code == "vstep" else None
     numbers = re.findall(r"\d+(?:[.,]\d+)?", "" if re.search("<|dưới|/", text.lower()) else text)
     minimum = level or (numbers and cells.number(numbers[0]))
