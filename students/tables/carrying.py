@@ -1,6 +1,7 @@
 """Values that are written once and meant for the rows below too: merged cells and ditto marks."""
 
 from collections.abc import Collection
+from operator import itemgetter
 
 from students.tables.grids import Cell
 
@@ -13,7 +14,7 @@ DITTOS = frozenset(
 
 def without_dittos(rows: list[list[Cell]], columns: Collection[int]) -> list[list[Cell]]:
     """The rows, with the last value above in place of each ditto mark in those columns."""
-    if all(map(DITTOS.isdisjoint, rows)):
+    if not (columns := [index for index in columns if not DITTOS.isdisjoint(map(itemgetter(index), rows))]):
         return rows
     rows = [list(row) for row in rows]
     for index in columns:
