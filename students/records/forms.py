@@ -6,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from students import curriculum
+from students.curriculum import MOST_BONUS
 from students.forms import DATE_FORMATS, ExamYearField, OwnChangesOnly, ScoreField, TextField
 from students.models import Marks, School, Student, User, choices
 
@@ -29,8 +30,12 @@ class StudentForm(OwnChangesOnly, forms.ModelForm):
     electives = forms.MultipleChoiceField(
         label=_("Exam electives"), required=False, widget=forms.CheckboxSelectMultiple
     )
-    admission_bonus = ScoreField(label=_("Bonus points for admission"), top=3, required=True)
-    graduation_bonus = ScoreField(label=_("Bonus points for graduation"), top=4, required=True)
+    admission_bonus = ScoreField(
+        label=_("Bonus points for admission"), top=MOST_BONUS["admission_bonus"], required=True
+    )
+    graduation_bonus = ScoreField(
+        label=_("Bonus points for graduation"), top=MOST_BONUS["graduation_bonus"], required=True
+    )
 
     class Meta:
         model = Student

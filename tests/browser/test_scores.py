@@ -14,6 +14,7 @@ def test_a_student_on_a_phone_explores_a_forecast(world, live_server, open_page)
     page = open_page(live_server.url, world.student_user, PHONE)
     page.goto(f"/students/{world.student.pk}/")
     page.get_by_text("Các tổ hợp khác").click()
+    expect(page.locator("details table.others tbody tr").first).to_be_visible()
     assert_usable(page)
 
     page.get_by_role("link", name="Vì sao có dự báo này?").click()

@@ -35,6 +35,14 @@ def test_the_student_sees_subjects_blocks_combinations_and_the_trend(day_one):
     assert f"{math.low:.1f} – {math.high:.1f}" in page
 
 
+def test_every_combination_is_on_the_students_page_or_among_the_others_but_only_once_released(day_one):
+    codes = [option.combination.code for option in outlook_for(day_one.student).combinations()]
+    pages = visit(day_one, "counseling:student").text + visit(day_one, "scores:combinations").text
+    assert len(codes) > 6 and all(pages.count(f"<b>{code}</b>") == 1 for code in codes)
+    day_one.school.students.update(released=False)
+    assert codes[-1] not in visit(day_one, "scores:combinations").text
+
+
 def test_in_vietnamese_figures_take_a_comma_and_drawings_do_not(day_one):
     page = signed_in(day_one.student_user, "vi").get(reverse("counseling:student", args=[day_one.student.pk])).text
     assert f">{outlook_for(day_one.student).papers['math'].score:.1f}<".replace(".", ",") in page

@@ -10,13 +10,10 @@ from django.utils.translation import gettext
 from predictions.admissions import interests
 from predictions.admissions.advisee import Advisee
 from predictions.admissions.catalogue.core.fields import fields
-from predictions.admissions.catalogue.core.types import CERTIFICATE_NAMES, METHOD_NAMES, TEST_SCALES
+from predictions.admissions.catalogue.core.types import CERTIFICATE_NAMES, CERTIFICATE_RANGES, METHOD_NAMES, TEST_SCALES
 from students.forms import OwnChangesOnly, ScoreField
 
-CERTIFICATE_TOPS = {
-    **{"ielts": 9, "toefl_ibt": 120, "toefl_itp": 677, "toeic": 990},
-    **{"vstep": 10, "pte": 90, "hsk": 9, "topik": 6},
-}
+CERTIFICATE_TOPS = {kind: highest for kind, (_lowest, highest) in CERTIFICATE_RANGES.items()}
 
 
 class FiltersForm(forms.Form):

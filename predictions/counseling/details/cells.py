@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from students import curriculum
+from students.curriculum import MOST_BONUS
 from students.messages import InputError, gettext_noop
 from students.sheets import values, words
 from students.tables import cells
 from students.tables.grids import Cell
 from students.tables.headers import header_key
 
-MOST_BONUS = {"admission_bonus": 3, "graduation_bonus": 4}
 LONGEST_NAME = 8  # words, as in "Giáo dục kinh tế và pháp luật"
 
 _NO = frozenset("0 00 khong ko k khongco no false chuachon notchosenyet".split())

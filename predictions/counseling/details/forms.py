@@ -4,9 +4,9 @@ from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from predictions.counseling.details.cells import MOST_BONUS
 from predictions.counseling.details.reading import DETAIL_NAMES
 from students import curriculum
+from students.curriculum import MOST_BONUS
 from students.forms import ScoreField
 from students.models import Student, choices
 from students.views import ids_in

@@ -17,7 +17,7 @@ from predictions.admissions.catalogue.core.context import (
 )
 from predictions.admissions.catalogue.core.findings import Place, Problem, Reading
 from predictions.admissions.catalogue.core.spelling import words
-from predictions.admissions.catalogue.core.types import CERTIFICATE_NAMES, Band
+from predictions.admissions.catalogue.core.types import CERTIFICATE_NAMES, CERTIFICATE_RANGES, Band
 from students.messages import InputError, gettext_noop
 from students.tables import cells
 from students.tables.finding import Vocabulary
@@ -25,16 +25,6 @@ from students.tables.grids import Cell
 from students.tables.headers import header_key
 from students.tables.table import Table
 
-_RANGES = {
-    "ielts": (1, 9),
-    "toefl_ibt": (1, 120),
-    "toefl_itp": (310, 677),
-    "toeic": (10, 990),
-    "vstep": (1, 10),
-    "pte": (10, 90),
-    "hsk": (1, 9),
-    "topik": (1, 6),
-}
 _VSTEP_LEVELS = {"b1": 4, "bac 3": 4, "b2": 6, "bac 4": 6, "c1": 8.5, "bac 5": 8.5}
 _CERTIFICATES = {
     code: [name, f"Điểm {name}", f"Chứng chỉ {name}", f"{name} Academic"] for code, name in CERTIFICATE_NAMES.items()
@@ -112,7 +102,7 @@ def _minimum(code: str, text: str) -> float:
     level = _VSTEP_LEVELS.get(words(text)) if code == "vstep" else None
     numbers = re.findall(r"\d+(?:[.,]\d+)?", "" if re.search("<|dưới|/", text.lower()) else text)
     minimum = level or (numbers and cells.number(numbers[0]))
-    lowest, highest = _RANGES[code]
+    lowest, highest = CERTIFICATE_RANGES[code]
     if not minimum or not lowest <= minimum <= highest:
         template = gettext_noop("“%(value)s” is not a lowest score in %(certificate)s.")
         raise InputError(template, value=cells.excerpt(text), certificate=CERTIFICATE_NAMES[code])

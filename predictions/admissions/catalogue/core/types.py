@@ -35,6 +35,16 @@ CERTIFICATE_NAMES = {
     "hsk": "HSK",
     "topik": "TOPIK",
 }
+CERTIFICATE_RANGES = {
+    "ielts": (1, 9),
+    "toefl_ibt": (1, 120),
+    "toefl_itp": (310, 677),
+    "toeic": (10, 990),
+    "vstep": (1, 10),
+    "pte": (10, 90),
+    "hsk": (1, 9),
+    "topik": (1, 6),
+}
 
 
 def digest(*parts: object) -> str:
