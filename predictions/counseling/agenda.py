@@ -26,8 +26,7 @@ class Agenda:
         # A cohort whose year has passed is still worked with until most of its results are in.
         self.is_over = cohort.is_former and self.has_sat
         self.to_see, self.follow_ups = ([], []) if self.is_over else (_to_see(cohort), _follow_ups(cohort))
-        self.destinations = _known_destinations(cohort) if cohort.is_former or self.has_sat else []
-        self.universities = figures.universities(cohort) if self.destinations else []
+        self.destinations = figures.destinations(cohort) if cohort.is_former or self.has_sat else None
         self.job = _unfinished_job(school)
         if cohort.user.role in COUNSELORS:  # these concern the whole school
             self.held_rows = coverage.held_count(school)
@@ -65,11 +64,6 @@ def _follow_ups(cohort: Cohort) -> list[Note]:
 
 def _is_visible(cohort: Cohort) -> Exists:
     return Exists(cohort.everyone.filter(pk=OuterRef("student")))
-
-
-def _known_destinations(cohort: Cohort) -> list[tuple[Outcome.Status, int]]:
-    found = figures.destinations(cohort)
-    return found if any(status != Outcome.Status.UNDECIDED for status, _count in found) else []
 
 
 def _unfinished_job(school: School) -> Job | None:

@@ -17,6 +17,7 @@ from students import curriculum
 from students.names import class_order
 
 CODES = (*curriculum.SUBJECT_NAMES, *curriculum.BLOCK_NAMES)
+MOST_UNIVERSITIES = 10
 _SUMS = (
     *("count", "results", "to_revise", "score_sum", "national_sum"),
     *("compared", "within_range", "forecast_sum", "result_sum", "error_sum"),
@@ -76,6 +77,14 @@ class Comparison(NamedTuple):
     coverage: float
 
 
+class Destinations(NamedTuple):
+    statuses: list[tuple[Outcome.Status, int]]  # the commonest first, and last those of whom nothing is known
+    universities: list[tuple[str, int]]  # where the most students enrolled
+
+    def __bool__(self) -> bool:
+        return any(status != Outcome.Status.UNDECIDED for status, _count in self.statuses)
+
+
 def headcount(cohort: Cohort) -> Headcount:
     counts: Counter[tuple[str, Any]] = Counter()
     for *values, count in cohort.summaries.values_list(*COUNTED).annotate(n=Count("*")):
@@ -108,20 +117,19 @@ def group_sizes(cohort: Cohort) -> list[tuple[str, int]]:
     return sorted(sizes, key=lambda pair: group_order(pair[0]))
 
 
-def destinations(cohort: Cohort) -> list[tuple[Outcome.Status, int]]:
-    """The commonest first, and last those of whom nothing is known."""
-    counts: Counter[str] = Counter()
-    for status, count in cohort.students.values_list("outcome__status").annotate(n=Count("*")):
-        counts[status or Outcome.Status.UNDECIDED] += count
-    ordered = sorted(counts.most_common(), key=lambda pair: pair[0] == Outcome.Status.UNDECIDED)
-    return [(Outcome.Status(status), count) for status, count in ordered]
-
-
-def universities(cohort: Cohort, most: int = 10) -> list[tuple[str, int]]:
-    """Those at which the most students enrolled."""
-    enrolled = cohort.students.filter(outcome__status=Outcome.Status.ENROLLED, outcome__university_name__gt="")
-    counts = enrolled.values_list("outcome__university_name").annotate(n=Count("*"))
-    return list(counts.order_by("-n", "outcome__university_name")[:most])
+def destinations(cohort: Cohort) -> Destinations:
+    statuses: Counter[str] = Counter()
+    enrolled: dict[str, int] = {}
+    counts = cohort.students.values_list("outcome__status", "outcome__university_name").annotate(n=Count("*"))
+    for status, university, count in counts:
+        statuses[status or Outcome.Status.UNDECIDED] += count
+        if status == Outcome.Status.ENROLLED and university:
+            enrolled[university] = count
+    ordered = sorted(statuses.most_common(), key=lambda pair: pair[0] == Outcome.Status.UNDECIDED)
+    return Destinations(
+        [(Outcome.Status(status), count) for status, count in ordered],
+        sorted(enrolled.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_UNIVERSITIES],
+    )
 
 
 def _grouped(tallies: QuerySet[Tally], column: str) -> list[Figure]:

@@ -102,6 +102,9 @@ class Note(Entry):
     follow_up = models.DateField(_("Follow up on"), null=True, blank=True)
     done = models.BooleanField(default=False)
 
+    class Meta(Entry.Meta):
+        indexes = [models.Index(fields=["follow_up"], condition=models.Q(done=False), name="open_follow_ups")]
+
 
 class Advice(Entry):
     """Written for the student, who can read it at once."""

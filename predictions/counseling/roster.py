@@ -35,7 +35,9 @@ class Line(NamedTuple):
 
 def page_of(selection: Selection, number: str | None) -> tuple["Page[int]", list[Line]]:
     """The bare ids are sorted, and only a page of students is then fetched."""
-    page = Paginator(selection.students.values_list("pk", flat=True), PER_PAGE).get_page(number)
+    found = selection.students.values_list("pk", flat=True)
+    # Counting a narrowed list costs as much as reading its ids, so it is read once.
+    page = Paginator(list(found) if selection.is_narrowed else found, PER_PAGE).get_page(number)
     ids = list(page)
     students = Student.objects.select_related(*_RELATED).in_bulk(ids)
     due = notes.follow_ups_due(selection.cohort.user).filter(student__in=ids)

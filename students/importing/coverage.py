@@ -1,9 +1,9 @@
 """Which cohorts and classes have marks for which periods, and what is still missing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -46,15 +46,8 @@ class Class:
             return Cell("implied", "≈")
         return Cell("missing", "✕") if _is_due(self.exam_year, period, today) else Cell("later", "")
 
-    def lacks(self, today: date) -> Iterator[Period]:
-        """The fewest files that would fill the gaps: a year's marks stand in for both of its terms."""
-        for grade in curriculum.GRADES:
-            *terms, year = (Period(grade, period) for period in curriculum.TRANSCRIPT_PERIODS)
-            absent = [term for term in terms if _is_due(self.exam_year, term, today) and not self._has(term)]
-            if not self._has(year):
-                yield from [year] if absent == terms else absent
-        if _is_due(self.exam_year, EXAM, today) and not self._has(EXAM):
-            yield EXAM
+    def lacks(self, today: date) -> list[Period]:
+        return _lacking(self.exam_year, frozenset(filter(self._has, self.counts)), today)
 
     def _has(self, period: Period) -> bool:
         return 2 * self.counts.get(period, 0) >= self.size
@@ -92,6 +85,18 @@ def gaps_of(classes: list[Class]) -> list[Gap]:
 
 def columns_for(classes: list[Class]) -> list[Period]:
     return sorted({*TRANSCRIPT, EXAM, *(period for one in classes for period in one.counts)}, key=lambda p: p.order)
+
+
+@lru_cache(maxsize=64)  # most classes have the same periods
+def _lacking(exam_year: int, had: frozenset[Period], today: date) -> list[Period]:
+    """The fewest files that would fill the gaps: a year's marks stand in for both of its terms."""
+    lacking = []
+    for grade in curriculum.GRADES:
+        *terms, year = (Period(grade, period) for period in curriculum.TRANSCRIPT_PERIODS)
+        absent = [term for term in terms if _is_due(exam_year, term, today) and term not in had]
+        if year not in had:
+            lacking += [year] if absent == terms else absent
+    return [*lacking, EXAM] if _is_due(exam_year, EXAM, today) and EXAM not in had else lacking
 
 
 def _is_due(exam_year: int, period: Period, today: date) -> bool:

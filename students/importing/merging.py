@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db import IntegrityError, models, transaction
+from django.db import models, transaction
 
 from students import audit
 from students.importing import relations
@@ -94,43 +94,34 @@ def _merge(kept: Student, other: Student) -> Losses:
 
 
 def _drop_first_attempt(student: Student, until: int, losses: Losses) -> None:
-    for marks in student.marks.all():
-        if stage(marks.slot) >= until:
-            losses.marks.extend((marks.slot, subject, score, None) for subject, score in marks.scores.items())
-            marks.delete()
+    repeated = [marks for marks in student.marks.all() if stage(marks.slot) >= until]
+    losses.marks.extend((one.slot, subject, score, None) for one in repeated for subject, score in one.scores.items())
+    student.marks.filter(pk__in=[marks.pk for marks in repeated]).delete()
 
 
 def _merge_marks(kept: Student, other: Student, losses: Losses) -> None:
     """Only the periods that both have; the rest are carried over like any other row."""
     own = {marks.slot: marks for marks in kept.marks.all()}
-    for theirs in other.marks.all():
-        if ours := own.get(slot := theirs.slot):
-            ours.scores = theirs.scores | ours.scores
-            losses.marks.extend((slot, s, v, ours.scores[s]) for s, v in theirs.scores.items() if v != ours.scores[s])
-            for name in STATED:
-                setattr(ours, name, getattr(ours, name) or getattr(theirs, name))
-            ours.save()
-            theirs.delete()
+    pairs = [(own[marks.slot], marks) for marks in other.marks.all() if marks.slot in own]
+    for ours, theirs in pairs:
+        ours.scores = theirs.scores | ours.scores
+        losses.marks.extend((ours.slot, s, v, ours.scores[s]) for s, v in theirs.scores.items() if v != ours.scores[s])
+        for name in STATED:
+            setattr(ours, name, getattr(ours, name) or getattr(theirs, name))
+    other.marks.filter(pk__in=[theirs.pk for _, theirs in pairs]).delete()
+    kept.marks.bulk_update([ours for ours, _ in pairs], ["scores", *STATED])
 
 
 def _carry_over(key: "models.ForeignKey[Any, Any]", kept: Student, other: Student, losses: Losses) -> None:
-    """A ranked list goes on where the kept record's ends. A row that the database refuses as a duplicate is lost."""
+    """A ranked list goes on where the kept record's ends. A row that may not exist twice is lost."""
     rows, values = relations.rows_with(key, other), {key.name: kept}
     if any(field.name == "rank" for field in key.model._meta.fields):
         last = relations.rows_with(key, kept).aggregate(last=models.Max("rank"))["last"]
         values["rank"] = models.F("rank") + (last or 0)  # type: ignore[assignment]
-    if not _update(rows, values):
-        refused = [pk for pk in rows.values_list("pk", flat=True) if not _update(rows.filter(pk=pk), values)]
-        losses.rows[key.model] += len(refused)
-
-
-def _update(rows: models.QuerySet[Any], values: dict[str, Any]) -> bool:
-    try:
-        with transaction.atomic():
-            rows.update(**values)
-    except IntegrityError:
-        return False
-    return True
+    duplicates = relations.duplicates_of(key, kept)
+    rows.filter(*(~duplicate for duplicate in duplicates)).update(**values)
+    if duplicates and (lost := rows.count()):
+        losses.rows[key.model] += lost
 
 
 def _merge_details(kept: Student, other: Student, losses: Losses) -> None:

@@ -127,7 +127,7 @@ def test_a_former_cohort_compares_forecast_with_result_and_shows_where_students_
     refresh(world.school)
     found = agenda(world.counselor, year=2026)
     assert found.compared[0].comparison == figures.Comparison(forecast=7.0, result=6.25, error=1.25, coverage=0.5)
-    assert found.destinations == [("enrolled", 1), ("undecided", 2)]
+    assert found.destinations == ([("enrolled", 1), ("undecided", 2)], [("Đại học Mẫu", 1)])
     assert "Đại học Mẫu" in get(world.counselor, "dashboard", year=2026).text
     assert get(world.counselor, "roster", year=2026).text.count("Record where they went") == 2
 

@@ -1,8 +1,13 @@
 import pytest
+from django.db import connection
+from django.db.models import UniqueConstraint
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from predictions.admissions.models import Wish
 from students.importing.comparison import similar_to
+from students.importing.merging import try_merge
+from students.importing.relations import student_keys
 from students.models import Role
 from tests.conftest import make_user, signed_in
 from tests.importing.files import AN, OTHERS, everything, held, load, marks, maths, pupil
@@ -130,3 +135,27 @@ def test_rows_that_a_merge_cannot_keep_are_named_in_vietnamese(school, admin):
 def test_a_name_with_one_slip_or_without_accents_is_offered_as_a_twin(world, stored, is_offered):
     twin = world.school.students.create(full_name=stored, exam_year=2027)
     assert similar_to("Nguyễn Thị Hương", world.school.students.all()) == [twin.pk] * is_offered
+
+
+def test_a_merge_keeps_the_wishes_that_only_one_record_has_in_as_many_queries_for_any_number(school, admin):
+    _, kept, other = two_records(school)
+
+    def queries_with(shared):
+        Wish.objects.all().delete()
+        for student, own in ((kept, "ours"), (other, "theirs")):
+            for rank, key in enumerate([*map(str, range(shared)), own], 1):
+                Wish.objects.create(school=school, student=student, rank=rank, programme_key=key)
+        with CaptureQueriesContext(connection) as queries:
+            assert try_merge(kept, other).rows == {Wish: shared}
+        return len(queries)
+
+    assert queries_with(9) == queries_with(1)
+    merge(admin, kept, other, accept_losses="on")
+    assert list(kept.wishes.order_by("rank").values_list("programme_key", flat=True)) == ["0", "ours", "theirs"]
+
+
+def test_every_uniqueness_rule_about_a_student_is_one_that_a_merge_can_read():
+    for key in student_keys():
+        meta = key.model._meta
+        rules = [rule for rule in meta.constraints if isinstance(rule, UniqueConstraint)]
+        assert rules == meta.total_unique_constraints and not meta.unique_together, key
