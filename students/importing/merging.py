@@ -109,7 +109,8 @@ def _merge_marks(kept: Student, other: Student, losses: Losses) -> None:
         for name in STATED:
             setattr(ours, name, getattr(ours, name) or getattr(theirs, name))
     other.marks.filter(pk__in=[theirs.pk for _, theirs in pairs]).delete()
-    kept.marks.bulk_update([ours for ours, _ in pairs], ["scores", *STATED])
+    joined = [ours for ours, _ in pairs]  # an upsert, since `bulk_update` takes several times as long to build
+    kept.marks.bulk_create(joined, update_conflicts=True, unique_fields=["pk"], update_fields=["scores", *STATED])
 
 
 def _carry_over(key: "models.ForeignKey[Any, Any]", kept: Student, other: Student, losses: Losses) -> None:
