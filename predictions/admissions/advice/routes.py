@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -83,8 +84,7 @@ class Routes:
         """On 30 points. Cut-offs far above this need no look."""
         if method != "transcript":
             return self.credentials.get(method, 0) * FULL_SCALE / TEST_SCALES[method]
-        best = sorted([0, 0, 0, *self.transcript.values()])[-3:]
-        return self._admission_score(best, (1, 1, 2))
+        return max(starmap(self._transcript_total, _transcript_formulas(self.catalogue)), default=0)
 
     def _by_method(self, programme: Programme, row: Cutoff) -> Route | None:
         scored = self._score(row) if _usable(row) else None
@@ -153,6 +153,11 @@ def condition_for(programme: Programme, rules: Rules) -> Condition | None:
 def _highest_first(catalogue: Catalogue, method: str) -> list[tuple[Programme, Cutoff]]:
     rows = [(programme, row) for programme in catalogue.programmes for row in programme.latest(method) if _usable(row)]
     return sorted(rows, key=_lowness)
+
+
+@lru_cache(maxsize=32)
+def _transcript_formulas(catalogue: Catalogue) -> set[tuple[str, str]]:
+    return {(code, row.doubled) for _, row in _highest_first(catalogue, "transcript") for code in row.combinations}
 
 
 def _lowness(pair: tuple[Programme, Cutoff]) -> float:
