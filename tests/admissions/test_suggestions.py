@@ -162,6 +162,11 @@ def test_the_nearest_routes_are_the_highest_within_reach():
     assert ways.nearest("hsa", Preferences().allows, 2) == []
 
 
+def test_a_route_one_point_above_the_score_as_shown_is_still_near():
+    ways, _ = routes(offers(26.52, 26.51, method="transcript"), bonus=0.006)
+    assert [route.margin for route in ways.nearest("transcript", Preferences().allows, 2)] == [-1]
+
+
 @pytest.mark.parametrize(
     ("code", "condition"),
     [("7380101", ("Tốt", 18, 8.5)), ("7720201", ("Tốt", 20, 8.5)), ("7720301", ("Khá", 16.5, 6.5)), ("7480201", None)],

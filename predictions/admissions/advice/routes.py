@@ -68,7 +68,8 @@ class Routes:
         """The most sought-after programmes that are about within reach, one to a university."""
         found: dict[str, Route] = {}
         rows = _highest_first(self.catalogue, method) if self.has(method) else []
-        for programme, row in rows[bisect_left(rows, -self._at_most(method) - NEARLY, key=_lowness) :]:
+        highest = self._at_most(method) + NEARLY + 0.01  # a score may be rounded up
+        for programme, row in rows[bisect_left(rows, -highest, key=_lowness) :]:
             is_wanted = programme.university.code not in found and allows(programme)
             route = self._by_method(programme, row) if is_wanted else None
             if route and route.margin * FULL_SCALE / (row.scale or FULL_SCALE) >= -NEARLY:

@@ -13,9 +13,11 @@ from predictions.admissions.catalogue.core.subjects import combinations_in
 from predictions.admissions.catalogue.core.types import LEVEL_NAMES, MADE_UP, METHOD_NAMES, TEST_SCALES, Cutoff
 from students.curriculum import SUBJECT_NAMES
 from students.forms import ExamYearField, ScoreField, TextField
+from students.messages import gettext_noop
 from students.models import choices
 
 SCALES = (30, 40, 100, 150, 1200, 10)
+TRANSCRIBED = gettext_noop("a public transcription of the university's notice")  # a source in the built-in file
 DOUBLED_NAMES = {"language": SUBJECT_NAMES["foreign_language"]} | {
     subject: SUBJECT_NAMES[subject] for subject in "math literature physics chemistry biology history geography".split()
 }
@@ -90,6 +92,7 @@ class CutoffForm(_WithUniversity):
             "university": row.university_name or row.university_code,
             "university_code": "" if row.university_code.startswith(MADE_UP) else row.university_code,
             "combinations": ", ".join(row.combinations),
+            "source": source_label(row.source),
         }
 
     def clean_university(self) -> str:
@@ -136,3 +139,7 @@ class CutoffForm(_WithUniversity):
 
 def doubled_label(subjects: str) -> str:
     return ", ".join(gettext((SUBJECT_NAMES | DOUBLED_NAMES)[subject]) for subject in subjects.split())
+
+
+def source_label(source: str) -> str:
+    return gettext(source) if source == TRANSCRIBED else source

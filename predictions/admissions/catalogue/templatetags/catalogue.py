@@ -15,12 +15,10 @@ from predictions.admissions.catalogue.core.types import (
     Option,
     Programme,
 )
-from predictions.admissions.catalogue.forms import doubled_label
+from predictions.admissions.catalogue.forms import doubled_label, source_label
 from students.access import COUNSELORS, Request
-from students.messages import gettext_noop
 
 NATIONWIDE = 250  # universities: with this many, the national table has little to add
-TRANSCRIBED = gettext_noop("a public transcription of the university's notice")  # a source in the built-in file
 
 register = template.Library()
 register.filter(doubled_label)
@@ -71,7 +69,7 @@ def source_link(source: str) -> str:
     except ValueError:
         return source
     if parts.scheme not in ("http", "https") or not parts.hostname or " " in source:
-        return gettext(source) if source == TRANSCRIBED else source
+        return source_label(source)
     return format_html('<a href="{}" rel="noopener noreferrer nofollow">{}</a>', source, parts.hostname)
 
 
