@@ -33,7 +33,7 @@ _QUALIFIERS = {
     "term1": rf"{_TERM}(?:1|i)",
     "year": r"canam|cn|nam|year",
     "sitting": r"(?:lan|dot|mock)[1-9]",
-    "mock": r"thithu|mock",
+    "mock": r"thithu|mock|(?:kscl|ks|khaosat(?:chatluong)?)?daunam",
     "sat": r"(?:bai)?thi|totnghiep|tn|thpt(?:qg)?|exam",
     "grade": r"(?:lop|khoi|grade|l|k)?1[012]",
     "of_subject": r"(?:d?tb|trungbinh)m(?:on(?:hoc(?!k))?)?",

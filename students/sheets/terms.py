@@ -55,7 +55,7 @@ class Terms:
         return 2 * sum(shares) > len(shares)
 
     def _third_is_the_average(self) -> bool:
-        """A year's mark is (first term + 2 × second) / 3, which a real third term hits only by chance."""
+        """A year's mark is (first term + 2 × second) / 3, which a real third term hits by chance or steadiness."""
         trios = (
             [terms[number][index] for number in (1, 2, _YEAR_CODE)]
             for terms in self._groups("subject")
@@ -63,5 +63,5 @@ class Terms:
             for index in self._indexes(*MARK_MEANINGS)
         )
         marks = ([values.mark(cell) or 0 for cell in trio] for trio in trios if all(map(values.is_mark, trio)))
-        fits = [abs((first + 2 * second) / 3 - third) < _ROUNDING for first, second, third in marks]
+        fits = [abs((first + 2 * second) / 3 - third) < _ROUNDING for first, second, third in marks if first != second]
         return 2 * sum(fits) > len(fits)

@@ -42,9 +42,13 @@ _EXAM = re.compile(
     r"(?<!xet )(?<!nhan )(?<!nam )tot ?nghiep|thpt ?(?:quoc gia|qg)"
     rf"|{_A}(?<!xet )(?<!lop 1[012] )(?:diem|thi|kq)*tn(?:thpt)?(?![a-z])|{_A}exam(?! year)"
 )
-_LOWER_SCHOOL = re.compile(r"vao (?:lop )?10(?![\d/:h])|(?:tot ?nghiep|(?<![a-z])tn) ?(?:thcs|trung hoc co so|nghe\b)")
+_LOWER_SCHOOL = re.compile(
+    r"vao (?:lop )?10(?![\d/:h])|(?:tot ?nghiep|(?<![a-z])tn) ?(?:thcs|trung hoc co so|nghe\b(?! an\b))"
+)
+# Not "Phú Quốc tỉnh…" or "Nguyễn Du Kiến Xương", nor a remark such as "Chỉ tiêu 80% khá giỏi".
 _WISHED = re.compile(
-    rf"(?:{'|'.join(WISHES).replace(' ', ' ?')})(?![a-z]| ?:)|{_A}(?:target|expected|predicted|forecast)"
+    rf"(?:(?<![a-z])(?<!nguyen )|(?<=diem))(?:{'|'.join(WISHES).replace(' ', ' ?')})(?![a-z]| ?:|.*%)"
+    rf"|{_A}(?:target|expected|predicted|forecast)"
 )
 _ONE_TEST = re.compile(
     rf"giua (?:hoc ?)?k[yi]|giua hk|{_A}(?:ghk|gk)[12i]*{_Z}|kiem tra|tuyen sinh|thi lai"

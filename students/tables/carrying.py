@@ -1,6 +1,7 @@
 """Values that are written once and meant for the rows below too: merged cells and ditto marks."""
 
 from collections.abc import Collection
+from itertools import pairwise
 from operator import itemgetter
 
 from students.tables.grids import Cell
@@ -19,9 +20,17 @@ def without_dittos(rows: list[list[Cell]], columns: Collection[int]) -> list[lis
     rows = [list(row) for row in rows]
     for index in columns:
         above: Cell = ""
-        for row in (row for row in rows if row[index] != ""):
-            above = row[index] = above if row[index] in DITTOS and above != "" else row[index]
+        for before, row in pairwise([rows[0], *rows]):
+            if above != "" and _repeats(row[index], before[index]):
+                row[index] = above
+            elif row[index] != "":
+                above = row[index]
     return rows
+
+
+def _repeats(cell: Cell, just_above: Cell) -> bool:
+    """Under a number or a blank, "//" may as well mean "none"."""
+    return cell in DITTOS and ("//" not in str(cell) or any(map(str.isalpha, str(just_above))))
 
 
 def unmerged(column: list[Cell]) -> list[Cell]:

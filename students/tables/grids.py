@@ -28,6 +28,10 @@ _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _SPLIT_NUMBER = re.compile(r"\d{1,3},\d\d?")
 _SEPARATORS = "\t;,|"
 _EMPTY = gettext_noop("The file is empty.")
+_SPLIT_AT_COMMA = gettext_noop(
+    "Row %(row)s has more cells than the header, as if a number were split at its comma. "
+    "Write 8.5 for 8,5, or give every column a header."
+)
 _UNOPENABLE = gettext_noop(
     "The file cannot be opened: it is damaged or cut off, or has cells far outside its table. "
     "Download it again, or copy the table into a new workbook."
@@ -59,16 +63,22 @@ class Grid:
     hidden: bool = False
     lengths: Sequence[int] = field(default=(), compare=False)  # of the rows as typed, in a file parted by commas
 
-    def check_commas(self, header: Iterable[int], rows: Iterable[int]) -> None:
+    def check_commas(self, header: Iterable[int], rows: Sequence[int]) -> None:
         """Typed without quotes, 8,5 becomes two cells, and its row sticks out past the header."""
         width = max((self.lengths[index] for index in header), default=0) if self.lengths else 0
-        for index in (index for index in rows if width and any(self.rows[index][width:])):
-            if any(_SPLIT_NUMBER.fullmatch(f"{left},{right}".strip()) for left, right in pairwise(self.rows[index])):
-                template = gettext_noop(
-                    "Row %(row)s has more cells than the header, as if a number were split at its comma. "
-                    "Write 8.5 for 8,5, or give every column a header."
-                )
-                raise InputError(template, row=index + 1)
+        if not width or not (long := [index for index in rows if any(self.rows[index][width:])]):
+            return
+        ends = [self.rows[index][width - 1] for index in rows if not any(self.rows[index][width:])]
+        ends_in_numbers = 2 * sum(map(_is_numeric, ends)) > len(ends)
+        for index in long:
+            row = self.rows[index]
+            is_a_note = ends_in_numbers and not any(map(_is_numeric, row[width:]))  # a split would push a number out
+            if not is_a_note and any(_SPLIT_NUMBER.fullmatch(f"{a},{b}".strip()) for a, b in pairwise(row)):
+                raise InputError(_SPLIT_AT_COMMA, row=index + 1)
+
+
+def _is_numeric(cell: Cell) -> bool:
+    return str(cell).strip().replace(".", "").isdigit()
 
 
 def address(row_number: int, column_index: int) -> str:

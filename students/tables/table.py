@@ -15,7 +15,8 @@ from students.tables.headers import is_empty
 from students.tables.limits import column_letters
 
 _NUMBERING = re.compile(r"(?:[IVX]+|[A-Z]|\d\d?)[.)/]?")
-_ASIDE = re.compile(r"\W*(?:nguon|ghi chu|luu y|chu y|so voi|tong|source|note|total)\b|\(?\*|.*, ngay\b")
+_ASIDE = re.compile(r"\W*(?:nguon|ghi chu|luu y|chu y|so voi|tong|ngay|source|note|total)\b|\(?\*|.*, ngay\b")
+_DOCUMENT_NUMBER = re.compile(r"(?<!\d)(?:\d{1,5}/){1,2}(?=[^\W\d])")
 
 
 @dataclass
@@ -98,6 +99,11 @@ class Table:
 
 def is_aside(text: str) -> bool:
     return bool(_ASIDE.match(fold(text[:200])))
+
+
+def without_document_numbers(text: str) -> str:
+    """A cited "Thông tư 08/2022/TT-BGDĐT" or "số 2014/QĐ" says nothing of a table's year."""
+    return _DOCUMENT_NUMBER.sub(" ", text)
 
 
 def listed(row: list[Cell], columns: Iterable[int]) -> str:

@@ -54,6 +54,11 @@ def test_tables_may_stand_side_by_side():
     assert cutoffs(text, "programme_name") == [("Luật", ("C00",), 23), ("Toán", ("A00",), 25), ("Sử", ("C00",), 23)]
 
 
+def test_two_slashes_repeat_words_but_neither_a_score_nor_a_note_further_up():
+    text = "Tên ngành|Tổ hợp|Điểm chuẩn|Ghi chú\nLuật|C00|34|Thang điểm 40\nSử|//|//\nToán|//|25|//"
+    assert cutoffs(text, "programme_name", "scale") == [("Luật", 40, ("C00",), 34), ("Toán", 30, ("C00",), 25)]
+
+
 def test_methods_may_head_the_scores():
     text = "Tên ngành|Phương thức|\n|THPT|Học bạ\nLuật|23|26"
     assert cutoffs(text, "method") == [("exam", (), 23), ("transcript", (), 26)]

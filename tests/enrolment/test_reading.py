@@ -208,3 +208,47 @@ def test_a_repeated_heading_is_named_and_nt_may_be_a_value():
     [(_, _, facts, _)], remarks = lists_of("Vùng,Điểm,Điểm,Nhập học\ntt,20,7,x\nnt,21,8,")
     assert facts == {"Vùng": ["tt", "nt"], "Điểm": ["20", "21"]}
     assert "B “Điểm” and C “Điểm”" in remarks
+
+
+def years_under(*lines):
+    rows = ["Họ tên,Ngành,Điểm,Vùng,Nhập học", "Lê An,Luật,20,1,x", "Vũ Hoa,Luật,21,2,", "Hồ Chi,Y,25,1,x", *lines]
+    sheets, remarks = read_sheets("2025.csv", "\n".join(rows).encode())
+    return [(sheet.stated_year, len(sheet.row_numbers)) for sheet in sheets], " ".join(map(str, remarks))
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "II. Xét tuyển thẳng theo Thông tư 08/2022/TT-BGDĐT",
+        "Ngành Kế toán (Quyết định số 1986/QĐ-ĐHTM)",
+        "Tuyển thẳng theo Quy chế tuyển sinh năm 2022",
+        "Thí sinh tốt nghiệp trước năm 2024",
+        "Danh sách thí sinh tốt nghiệp THPT năm 2024",
+        "Danh sách thí sinh sinh năm 2006",
+        "Nhập học bổ sung ngày 05/01/2026",
+        "Giải quốc gia 2023",
+    ],
+)
+def test_a_year_that_a_heading_only_mentions_is_not_the_lists(heading):
+    assert years_under(heading, "Đỗ Dung,Y,24,1,")[0] == [(2025, 4)]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "II. Năm 2024",
+        "Năm học 2024-2025",
+        "Khóa 2024",
+        "Tuyển sinh 2024 (theo Thông tư 08/2022/TT-BGDĐT)",
+        "Trúng tuyển theo điểm thi tốt nghiệp năm 2024",
+    ],
+)
+def test_a_heading_that_names_an_intake_dates_the_rows_below_and_says_so(heading):
+    years, remarks = years_under(heading, "Đỗ Dung,Y,24,1,")
+    assert years == [(2025, 3), (2024, 1)] and "rows 6 to 6 stand under a heading that names 2024" in remarks
+
+
+@pytest.mark.parametrize("footer", ["Ngày in: 02/01/2027", "Ngày 20 tháng 8 năm 2025", "Hội đồng tuyển sinh năm 2026"])
+def test_those_who_sign_under_a_dated_footer_are_no_candidates(footer):
+    signatures = ["Người lập biểu,,Trưởng phòng,,Hiệu trưởng", "(Ký tên),,(Ký tên),,(Ký tên)", "Lan,,Hà,,Sơn"]
+    assert years_under(footer, *signatures)[0] == [(2025, 3)]

@@ -142,3 +142,9 @@ def test_the_countrys_figure_is_taken_and_not_the_provinces(table):
 def test_a_figure_that_may_be_the_wrong_one_is_refused(table, reason):
     with pytest.raises(InputError, match=reason):
         read(f"Phổ điểm 2026\n{table}")
+
+
+@pytest.mark.parametrize("line", ["Theo Thông tư 24/2024/TT-BGDĐT", "Ngày in: 02/01/2026"])
+def test_a_cited_document_or_a_date_between_the_rows_is_not_their_year(line):
+    text = f"Phổ điểm năm 2027\nMôn,ĐTB,ĐLC\nToán,6.5,1.5\n{line}\nVật lí,6,1.5"
+    assert [figure[:2] for figure in read(text)] == [(2027, "math"), (2027, "physics")]

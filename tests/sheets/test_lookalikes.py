@@ -77,6 +77,10 @@ def test_a_ditto_mark_repeats_a_class_but_never_a_mark(ditto):
         ("KẾT QUẢ THI TỐT NGHIỆP THCS 2024", None),
         ("Trường THCS và THPT Sao Khuê - Kết quả thi tốt nghiệp 2024", "exam"),
         ("Kết quả cả năm - Chỉ tiêu: 90%", "year"),
+        ("Kết quả cả năm - Chỉ tiêu 80% khá giỏi", "year"),
+        ("ĐIỂM THI TỐT NGHIỆP NGHỆ AN NĂM 2026", "exam"),
+        ("Trường THPT Tuy Phước tỉnh Bình Định\nBảng điểm học kỳ 1", "term1"),
+        ("Trường THPT Nguyễn Du Kiến Xương\nBảng điểm học kỳ 1", "term1"),
     ],
 )
 def test_targets_and_a_lower_schools_exam_are_not_taken_for_results(title, period):
@@ -88,6 +92,17 @@ def test_a_note_may_say_that_a_column_is_not_the_mark(note):
     assert scores(sheet(f"Họ tên|Toán (cô Lan)|Anh ({note})\nLê An|8|9", "11A1 CN")) == {"Lê An": {"math": 8}}
 
 
+@pytest.mark.parametrize("note", ["KS đầu năm", "đầu năm", "khảo sát chất lượng đầu năm"])
+def test_a_start_of_year_survey_is_a_mock_and_never_the_terms_mark(note):
+    read = sheet(f"Họ tên|Toán|Toán ({note})\nLê An|8|6", "11A1 HK1")
+    assert marks_of(read) == {(11, "term1"): {"math": 8}, (11, "mock"): {"math": 6}}
+
+
+def test_steady_marks_do_not_make_a_third_term_the_year():
+    marks = marks_of(sheet("Họ tên|Kỳ|Toán\nLê An|1|8\nLê An|2|8\nLê An|3|8", "11A1"))
+    assert list(marks) == [(10, "term1"), (10, "term2"), (11, "term1")]
+
+
 def test_a_row_of_targets_is_no_student():
     assert list(scores(sheet("Họ tên|Toán\nLê An|8\nChỉ tiêu|7\nNăm trước|6", "11A1 CN"))) == ["Lê An"]
 
@@ -97,3 +112,10 @@ def test_a_mark_split_at_its_comma_is_refused_and_a_trailing_note_is_not():
         read_file("Họ tên,Toán,Văn\nVũ Hoa,6,7\nLê An,8,5,7".encode(), "a.csv")
     [read] = read_file("Họ tên,Toán,Văn\nLê An,8.5,7,giỏi".encode(), "a.csv").sheets
     assert scores(read) == {"Lê An": {"math": 8.5, "literature": 7}}
+
+
+def test_a_note_after_whole_marks_is_no_split_unless_the_last_column_holds_text():
+    [read] = read_file("Họ tên,Toán,Văn\nVũ Hoa,6.5,7\nLê An,9,6,chuyển đến".encode(), "a.csv").sheets
+    assert scores(read)["Lê An"] == {"math": 9, "literature": 6}
+    with pytest.raises(InputError, match="Row 3 has more cells"):
+        read_file("Họ tên,Toán,Ghi chú\nVũ Hoa,6,mới\nLê An,9,6,chuyển đến".encode(), "a.csv")

@@ -1,9 +1,11 @@
 """A file's sheets as columns of text, one row for each candidate."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from pathlib import PurePath
 from statistics import median
 
@@ -13,11 +15,13 @@ from predictions.enrolment.lists.values import only_year
 from students.messages import InputError, Message, gettext_noop, locating
 from students.names import fold
 from students.tables import cells
-from students.tables.grids import read_grids
+from students.tables.grids import Grid, read_grids
 from students.tables.headers import top_rows
 from students.tables.table import Table
 
 _TOTAL = re.compile(r"(tong( cong| so.*)?|cong|(grand )?total|sum)\W*\d*")
+_SIGNER = re.compile(r"nguoi (lap|tong hop|kiem tra)|(kt\W+)?(hieu truong|giam doc|chu tich)|truong phong|thu ky")
+_FOOTER_ROWS = 10
 
 
 @dataclass
@@ -27,7 +31,7 @@ class Sheet:
     row_numbers: list[int]
     columns: dict[str, list[str]]  # a blank is ""
     skipped_rows: list[int]
-    titled_year: int | None  # of a title between the rows
+    titled_year: int | None  # of a title between the rows, above these
 
     @property
     def name(self) -> str:
@@ -52,7 +56,7 @@ def read_sheets(file_name: str, data: bytes) -> tuple[list[Sheet], list[Message]
     """The sheets that list candidates, and remarks on what was passed over."""
     with locating(file_name):
         grids = [grid for grid in read_grids(data) if not grid.hidden and top_rows(grid)]
-        found = [_sheet(file_name, table, year) for grid in grids for year, table in tables_in(grid)]
+        found = [sheet for grid in grids for sheet in _sheets(file_name, grid)]
         if not (found := [sheet for sheet in found if sheet.row_numbers]):
             raise InputError(gettext_noop("The file lists no candidates."))
     main = max(found, key=lambda sheet: len(sheet.row_numbers) * len(sheet.columns))
@@ -60,6 +64,7 @@ def read_sheets(file_name: str, data: bytes) -> tuple[list[Sheet], list[Message]
     unlike = gettext_noop("%(sheet)s was passed over: its columns are not those of the list.")
     remarks = [Message(unlike, {"sheet": sheet.name}) for sheet in found if not _resembles(sheet, main)]
     remarks += [remark for sheet in lists for remark in _unused_twins(sheet)]
+    remarks += [_dated(sheet) for sheet in lists if sheet.titled_year]
     return lists, remarks + [_skipped(sheet) for sheet in lists if sheet.skipped_rows]
 
 
@@ -67,12 +72,22 @@ def headings_of(sheets: Iterable[Sheet]) -> list[str]:
     return headings.distinct(heading for sheet in sheets for heading in sheet.columns)
 
 
-def _sheet(file_name: str, table: Table, year: int | None) -> Sheet:
-    table.grid.check_commas(table.header, table.body)
-    text = cache(cells.content)
-    rows = {number: list(map(text, record.values())) for number, record in table.records()}
-    usual = median([len(row) - row.count("") for row in rows.values()] or [0])
-    kept = {number: row for number, row in rows.items() if _is_candidate(row, usual)}
+def _sheets(file_name: str, grid: Grid) -> Iterator[Sheet]:
+    """One for each year of each table. A row is weighed against its whole table, as a year may hold only a footer."""
+    tables, years = tables_in(grid)
+    titles, text = list(years), cache(cells.content)
+    for table in tables:
+        grid.check_commas(table.header, table.body)
+        rows = {number: list(map(text, record.values())) for number, record in table.records() if number not in years}
+        usual = median([len(row) - row.count("") for row in rows.values()] or [0])
+        for passed, numbers in groupby(rows, key=lambda number: bisect(titles, number)):
+            year = years[titles[passed - 1]] if passed else None
+            yield _sheet(file_name, table, {number: rows[number] for number in numbers}, usual, year)
+
+
+def _sheet(file_name: str, table: Table, rows: dict[int, list[str]], usual: float, year: int | None) -> Sheet:
+    signatures = _signatures(rows)
+    kept = {number: row for number, row in rows.items() if _is_candidate(row, usual) and number not in signatures}
     columns = {heading: [row[n] for row in kept.values()] for n, heading in enumerate(table.columns)}
     for heading, values in columns.items():
         if headings.guess(headings.GROUP, [heading]) and _looks_merged(values):
@@ -86,6 +101,16 @@ def _is_candidate(row: list[str], usually_filled: float) -> bool:
     if not filled or (len(filled) <= 2 and 2 * len(filled) < usually_filled and not filled[0].isdigit()):
         return False
     return not _is_total(filled[0])
+
+
+def _signatures(rows: dict[int, list[str]]) -> list[int]:
+    """From a row that begins with a signer's office to the end, if no number follows."""
+    last = list(rows)[-_FOOTER_ROWS:]
+    for position, number in enumerate(last):
+        if _SIGNER.match(fold(next(filter(None, rows[number]), ""))):
+            below = (value for later in last[position:] for value in rows[later])
+            return [] if any(value[:1].isdigit() for value in below) else last[position:]
+    return []
 
 
 def _is_total(text: str) -> bool:
@@ -115,6 +140,12 @@ def _unused_twins(sheet: Sheet) -> Iterator[Message]:
         clashes = (table.clash(number, column, others) for number in sheet.row_numbers if others)
         if clash := next(filter(None, clashes), None):
             yield Message(template, {"clash": clash}).at(sheet.name)
+
+
+def _dated(sheet: Sheet) -> Message:
+    template = gettext_noop("%(sheet)s: rows %(first)s to %(last)s stand under a heading that names %(year)s.")
+    span = {"first": sheet.row_numbers[0], "last": sheet.row_numbers[-1]}
+    return Message(template, {"sheet": sheet.name, "year": sheet.titled_year, **span})
 
 
 def _skipped(sheet: Sheet) -> Message:

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
 from predictions.enrolment.lists import headings
 from predictions.enrolment.lists.values import only_year
 from students.messages import InputError, gettext_noop
+from students.names import fold
 from students.sheets.columns import given_name_column
 from students.tables import cells
 from students.tables.finding import rows_with, titled
@@ -20,27 +21,31 @@ MAX_COLUMNS = 100
 MAX_TABLES = 200  # in one sheet
 GIVEN_NAME = "Tên"
 _GROUPED = re.compile(r" *U[U ]*(BL+[U ]*)+")  # whether the Upper row, the Lower or Both label each column
+_OTHER_YEARS = re.compile(
+    r"\b(?:thong tu|quyet dinh|nghi dinh|quy che)\b[^)]*|\b(?:ngay \d|thang \d|\d\d?[/.]\d).*?\d{4}"
+    r"|\b(?:truoc|sau|tu|(?<!tuyen )(?<!thi )sinh|(?<!thi )tot nghiep(?: thpt)?) (?:nam )?\d{4}"
+)
+_NAMES_AN_INTAKE = re.compile(
+    r"^\W*(?:\w{1,4}[.)] )?(?:nam|year)\b"
+    r"|\b(?:tuyen|nhap hoc|danh sach|khoa|dot|nganh|nam hoc|admitted|admissions?|intake|class of)\b"
+)
 
 
-def tables_in(grid: Grid) -> list[tuple[int | None, Table]]:
-    """Cut at every other header, and at every title between the rows that names a year. Each comes with that year."""
+def tables_in(grid: Grid) -> tuple[list[Table], dict[int, int]]:
+    """Cut at every other header. With them come the years that titles between the rows name, by row number."""
     first = _table_at(grid, _first_header(grid))
-    tables = titled([first, *_later_tables(first)])
-    parts = list(islice(_by_year(map(_with_given_names, tables)), MAX_TABLES + 1))
-    if len(parts) > MAX_TABLES:
+    tables = list(map(_with_given_names, islice(titled([first, *_later_tables(first)]), MAX_TABLES + 1)))
+    years = dict(_changes_of_year(tables))
+    if len(tables) > MAX_TABLES or len(years) > MAX_TABLES:
         raise InputError(gettext_noop("A sheet has more than %(limit)s tables. Split the file."), limit=MAX_TABLES)
-    return parts
+    return tables, years
 
 
-def _by_year(tables: Iterable[Table]) -> Iterator[tuple[int | None, Table]]:
-    year = None
-    for table in tables:
-        start = table.body.start
-        for number, named in _year_titles(table):
-            if named != (year or only_year(table.title)):
-                yield year, replace(table, body=range(start, number - 1))
-                year, start = named, number
-        yield year, replace(table, body=range(start, table.body.stop))
+def _changes_of_year(tables: list[Table]) -> Iterator[tuple[int, int]]:
+    year = only_year(tables[0].title)
+    for number, named in chain.from_iterable(map(_year_titles, tables)):
+        if named != year:
+            yield number, (year := named)
 
 
 def _first_header(grid: Grid) -> range:
@@ -102,8 +107,14 @@ def _year_titles(table: Table) -> Iterator[tuple[int, int]]:
             is_letterhead = not headers.isdisjoint(range(number, number + 3))
             texts = map(cells.text, row) if is_letterhead else [table.heading(number)]
             worded = (text for text in texts if any(map(str.isalpha, text)) and not is_aside(text))
-            if year := only_year(" ".join(worded)):
+            if year := _intake_in(" ".join(worded)):
                 yield number, year
+
+
+def _intake_in(title: str) -> int | None:
+    """A title may also cite a regulation, give a date, or say when its candidates left school."""
+    own = _OTHER_YEARS.sub("", fold(title[:300]))
+    return only_year(own) if _NAMES_AN_INTAKE.search(own) else None
 
 
 def _with_given_names(table: Table) -> Table:

@@ -16,7 +16,7 @@ from students.tables import cells
 from students.tables.finding import Vocabulary
 from students.tables.grids import Cell, place, read_grids
 from students.tables.headers import BRACKETS, header_key
-from students.tables.table import Table, is_aside, listed
+from students.tables.table import Table, is_aside, listed, without_document_numbers
 
 SPELLINGS = {
     "year": ["Năm", "Năm thi", "Exam year"],
@@ -174,7 +174,7 @@ def _years(text: str) -> set[int]:
     def ending(span: re.Match[str]) -> str:
         return f"20{span[2]}" if int(span[1]) + 1 == 2000 + int(span[2]) else span[0]
 
-    return set(map(int, YEAR.findall(_SCHOOL_YEAR.sub(ending, text))))
+    return set(map(int, YEAR.findall(_SCHOOL_YEAR.sub(ending, without_document_numbers(text)))))
 
 
 def _year_in(text: str) -> int:
