@@ -123,7 +123,9 @@ def given_name_column(table: Table, name: str) -> int | None:
 def _are_given_names(filled: Sequence[Cell]) -> bool:
     keys = [header_key(str(cell)) for cell in filled]
     is_sex = set(keys) <= _SEXES and keys not in (["nam"], ["nam"] * 2)  # Nam is a name too
-    return not is_sex and sum(_is_words(cell) and len(str(cell).split()) == 1 for cell in filled) >= 0.6 * len(filled)
+    is_ethnicity = 3 * filled.count("Kinh") > len(filled)
+    single_words = sum(_is_words(cell) and len(str(cell).split()) == 1 for cell in filled)
+    return not (is_sex or is_ethnicity) and single_words >= 0.6 * len(filled)
 
 
 def _ends_with(full: Draft, given: Draft) -> bool:

@@ -19,7 +19,8 @@ _OF_ANOTHER_TIME = re.compile(
     "|".join(map(header_key, words.WISHES))
     + r"|dauvao|daunam|tuyensinh|vao(?:lop)?10|thcs|nam(?:hoc)?(?:ngoai|truoc|cu)|(?:hk|(?:hoc)?k[yi]|lan)truoc"
 )
-_DISQUALIFYING_NOTE = re.compile(rf"{_OF_ANOTHER_TIME.pattern}|^(?:lop[6-9]|cu|nghe|noi|doc|viet)$")
+_NOTE_OF_ANOTHER_TIME = re.compile(rf"{_OF_ANOTHER_TIME.pattern}|^(?:lop[6-9]|cu)$")
+_SKILLS = ("nghe", "noi", "doc", "viet")
 _NOT_THE_MARK = re.compile(
     rf"(?:diem|ketqua)?(?:thi)?(?:{_OF_ANOTHER_TIME.pattern})|"
     r"(?:diem)?(?:mieng|15p(?:hut)?|1tiet|45p(?:hut)?|thilai|kiemtralai|tl|tuluan|tracnghiem|cong|uutien|khuyenkhich)"
@@ -87,12 +88,19 @@ def read_label(text: str) -> Label | None:
     if label := _read_key(header_key(text)):
         return replace(label, meaning="family_name") if text.lower() == "họ" else label
     keys = list(map(header_key, BRACKETS.findall(text)))
-    notes = [Label() if _DISQUALIFYING_NOTE.search(key) else _read_key(key) for key in keys]
+    label = _read_key(header_key(BRACKETS.sub("", text))) if keys else None
+    notes = [Label() if _disqualifies(key, label) else _read_key(key) for key in keys]
     if any(note and (note.meaning == IGNORED or note.meaning in COMPONENTS) for note in notes):
         return Label()
-    label = _read_key(header_key(BRACKETS.sub("", text))) if notes else None
     language = next((note.language for note in notes if note), "")
     return replace(label, language=language) if label and label.meaning == "foreign_language" and language else label
+
+
+def _disqualifies(note: str, label: Label | None) -> bool:
+    """One skill is not a language's mark, and any column may be another time's."""
+    if note in _SKILLS:
+        return not label or label.meaning in ("foreign_language", SOME_MARK)
+    return bool(_NOTE_OF_ANOTHER_TIME.search(note))
 
 
 def _read_key(key: str) -> Label | None:

@@ -13,7 +13,7 @@ from students.sheets.reading import IGNORED
 from students.tables.headers import BRACKETS, header_key
 
 _FEWEST_INITIALS = 3
-_NUMBERED = re.compile(r"(.*?)(?:[ _.(-]+(i{1,3}|iv)|[ _.(-]*(?<!\d)(k? ?\d))\)?", re.IGNORECASE)
+_NUMBERED = re.compile(r"(.*?)(?:[ _.(-]+(i{1,3}|iv)|[ _.(-]*(?<!\d)(k? ?\d))[.)]?", re.IGNORECASE)
 _TERMS = {"i": "term1", "1": "term1", "k1": "term1", "ii": "term2", "2": "term2", "k2": "term2"}
 
 
@@ -39,7 +39,9 @@ def _terms(drafts: list[Draft]) -> None:
     labels = {draft.label for draft in drafts}
     for stem, numbers in series.items():
         says_term = all(number.startswith("k") for number in numbers.values())
-        beside_year = len(numbers) == 2 and replace(stem, period="year") in labels
+        spelt = {period for period in ("term1", "term2", "year") if replace(stem, period=period) in labels}
+        periods = sorted([*spelt, *(_TERMS.get(number, "") for number in numbers.values())])
+        beside_year = periods == ["term1", "term2", "year"]
         if _TERMS.keys() >= set(numbers.values()) and (says_term or beside_year):
             for draft, number in numbers.items():
                 draft.label = replace(stem, period=_TERMS[number])

@@ -7,10 +7,12 @@ from students.curriculum import GRADES
 from students.sheets import titles, values, words
 from students.sheets.columns import MARK_MEANINGS
 from students.sheets.reading import Column, Facts
+from students.tables import cells
 from students.tables.carrying import unmerged
 from students.tables.grids import Cell
 
 _YEAR_CODE = 3
+_QUARTERS = 4  # mid-terms and ends of term, perhaps; five or six can only count on
 _ROUNDING = 0.051
 
 
@@ -22,10 +24,13 @@ class Terms:
         periods = {row[index] for index in self._indexes("period") for row in rows}
         self.numbers = {number for cell in periods if (number := values.term_number(cell))}
         self.last = max(self.numbers, default=0)
+        years = {cells.text(row[index]) for index in self._indexes("school_year") for row in rows}
+        # "2024-2027" is the cohort's whole stay.
+        dated = () if any(titles.line_facts(text).exam_year for text in years) else ("school_year",)
         self.third_is_year = self.last == _YEAR_CODE and (
-            self._shares_a_year("school_year", "grade") or self._third_is_the_average()
+            self._shares_a_year(*dated, "grade") or self._third_is_the_average()
         )
-        self.overfill_a_year = self.last > _YEAR_CODE and self._shares_a_year("school_year")
+        self.overfill_a_year = self.last == _QUARTERS and self._shares_a_year(*dated)
 
     def facts(self, number: int) -> Facts:
         if self.numbers == {_YEAR_CODE}:

@@ -12,9 +12,10 @@ from students.messages import InputError, gettext_noop
 from students.tables import cells
 from students.tables.grids import Cell, Grid
 from students.tables.headers import BRACKETS, header_key, stacked, top_rows
-from students.tables.table import Table, ended
+from students.tables.table import NUMBERING, Table, ended
 
 _LONGEST_LABEL = 100
+_VALUE = re.compile(r"(?!20\d\d\b)\d\S*")  # a year may head a column
 _BY_GROUP = 4  # the last of a path's readings: only the label at its top is known
 
 
@@ -125,10 +126,17 @@ class Vocabulary:
         names = [rows[top][main.columns[meaning]] for meaning in self.naming if meaning in main.columns]
         is_alike = len(table.columns.keys() & main.columns.keys()) > 1 or any(map(self._meaning, names))
         follows_a_break = not top or sum(cell != "" for cell in rows[top - 1]) <= 1
-        return (is_alike or follows_a_break) and self._is_table(table)
+        return (is_alike or follows_a_break) and self._is_table(table) and _holds_labels(rows[top], main)
 
     def _is_table(self, table: Table) -> bool:
         return self._is_complete(table) and (_width(table) if self.required else len(table.columns)) > 1
+
+
+def _holds_labels(row: list[Cell], main: Table) -> bool:
+    """Unlike a section's title it has several, and unlike data it has no score, code or serial number."""
+    texts = [text for text in map(cells.text, row) if text]
+    has_values = any(map(_VALUE.fullmatch, set(texts).difference(map(cells.text, main.labels[0]))))
+    return not has_values and sum(not NUMBERING.fullmatch(text) for text in texts) > 1
 
 
 def _width(table: Table) -> int:

@@ -14,9 +14,8 @@ from students.tables.grids import Cell, Grid, place
 from students.tables.headers import is_empty
 from students.tables.limits import column_letters
 
-_NUMBERING = re.compile(r"(?:[IVX]+|[A-Z]|\d\d?)[.)/]?")
+NUMBERING = re.compile(r"(?:[IVX]+|[A-Z]|\d\d?)[.)/]?")
 _ASIDE = re.compile(r"\W*(?:nguon|ghi chu|luu y|chu y|so voi|tong|ngay|source|note|total)\b|\(?\*|.*, ngay\b")
-_DOCUMENT_NUMBER = re.compile(r"(?<!\d)(?:\d{1,5}/){1,2}(?=[^\W\d])")
 
 
 @dataclass
@@ -92,18 +91,13 @@ class Table:
     def heading(self, number: int) -> str:
         """The text of a row that holds only one, besides its numbering. A footnote or a signature heads nothing."""
         texts = [text for text in dict.fromkeys(map(cells.content, self.rows[number])) if text]
-        texts = texts[1:] if len(texts) > 1 and _NUMBERING.fullmatch(texts[0]) else texts
+        texts = texts[1:] if len(texts) > 1 and NUMBERING.fullmatch(texts[0]) else texts
         is_one = len(texts) == 1 or (len(texts) == 2 and texts[0].endswith(":"))
         return " ".join(texts) if is_one and not is_aside(texts[0]) else ""
 
 
 def is_aside(text: str) -> bool:
     return bool(_ASIDE.match(fold(text[:200])))
-
-
-def without_document_numbers(text: str) -> str:
-    """A cited "Thông tư 08/2022/TT-BGDĐT" or "số 2014/QĐ" says nothing of a table's year."""
-    return _DOCUMENT_NUMBER.sub(" ", text)
 
 
 def listed(row: list[Cell], columns: Iterable[int]) -> str:

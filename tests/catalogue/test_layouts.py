@@ -105,3 +105,15 @@ def test_a_header_may_take_three_rows_and_come_again_with_other_subheadings():
     ]
     text = "Tên ngành|Kết quả|\n|THPT|Học bạ\nLuật|21|25\nTên ngành|Kết quả|\n|Học bạ|THPT\nToán|26|22"
     assert [score for method, _, score in cutoffs(text, "method") if method == "exam"] == [21, 22]
+
+
+@pytest.mark.parametrize("remark", ["Chứng chỉ cấp từ năm 2024", "VSTEP (do Trường Đại học Núi Mây cấp)", "Tiếng Anh"])
+def test_a_remark_or_a_row_with_a_headers_words_changes_nothing_for_the_certificates_below(remark):
+    header = "Chứng chỉ|Mức điểm|Điểm quy đổi|Đơn vị cấp"
+    found = read(f"{header}\nIELTS|5.5|8.5|IDP\n{remark}\nPTE|50|9|PTE (Pearson)\nTOEIC|600|9|IIG")
+    assert [band[:3] for band in found.bands] == [(2025, "ZZA", code) for code in ("ielts", "pte", "toeic")]
+
+
+def test_a_section_named_like_a_column_is_no_header():
+    text = "STT|Tên ngành|Tổ hợp|Điểm chuẩn\nA|Chương trình đào tạo (chuẩn)\n1|Luật|C00|23"
+    assert cutoffs(text, "programme_name") == [("Luật", ("C00",), 23)]

@@ -47,11 +47,19 @@ def test_a_heading_between_students_gives_their_class_and_cohort(between):
         ("Họ tên,,Môn tự chọn,\nLê Văn An,Nữ,Lý Hóa,đã nộp", "B, D"),
         ("Họ tên,Môn tự chọn,Họ tên,Môn tự chọn\nLê Văn An,Lý Hóa,Vũ Thị Hoa,Sử", "Họ tên, Môn tự chọn"),
         ("Họ tên,Vai trò,Môn tự chọn,Môn tự chọn\nLê Văn An,Học sinh,Lý,Hóa", "Vai trò"),
+        ("STT,Họ tên,Môn 1,Môn 2,Chức vụ\n\n1,Lê Văn An,Lý,Hóa,Học sinh", "Chức vụ"),
+        ("Họ tên,,Môn tự chọn\nLê Văn An,Kinh,Lý Hóa", "B"),
+        ("Họ tên,Môn tự chọn (thi),Môn tự chọn (học)\nLê Văn An,Lý Hóa,Lý Hóa Sinh Tin", "Môn tự chọn (học)"),
     ],
 )
 def test_a_neighbour_that_holds_something_else_is_named_and_not_joined(text, unused):
     entries, problems = read(f"Lớp 11A1\n{text}")
     assert entries == [AN] and problems.endswith(f"not used: {unused}.")
+
+
+@pytest.mark.parametrize("remark", ["Học sinh lớp 10A5 cũ", "Học sinh chuyển từ lớp 11A3 sang", "Phòng 12A3"])
+def test_a_former_class_is_not_that_of_the_students_below(remark):
+    assert read(f"Lớp 11A1\nSTT,Họ tên,Môn tự chọn\n{remark}\n1,Lê Văn An,Lý Hóa")[0] == [AN]
 
 
 def test_nt_is_no_ditto_mark_where_it_may_mean_a_rural_region():

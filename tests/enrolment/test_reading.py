@@ -226,7 +226,12 @@ def years_under(*lines):
         "Danh sách thí sinh tốt nghiệp THPT năm 2024",
         "Danh sách thí sinh sinh năm 2006",
         "Nhập học bổ sung ngày 05/01/2026",
-        "Giải quốc gia 2023",
+        "II. Xét tuyển học bạ năm học 2024-2025",
+        "II. Tuyển thẳng HSG quốc gia năm 2024",
+        "Danh sách thí sinh bảo lưu kết quả năm 2024",
+        "Danh sách thí sinh học chương trình GDPT 2018",
+        "Khoa Kinh tế (chỉ tiêu 2000)",
+        "Danh sách gồm 2015 thí sinh",
     ],
 )
 def test_a_year_that_a_heading_only_mentions_is_not_the_lists(heading):
@@ -239,6 +244,8 @@ def test_a_year_that_a_heading_only_mentions_is_not_the_lists(heading):
         "II. Năm 2024",
         "Năm học 2024-2025",
         "Khóa 2024",
+        "DANH SÁCH TRÚNG TUYỂN (NĂM 2024)",
+        "Tuyển sinh 2024/Đợt 1",
         "Tuyển sinh 2024 (theo Thông tư 08/2022/TT-BGDĐT)",
         "Trúng tuyển theo điểm thi tốt nghiệp năm 2024",
     ],
@@ -252,3 +259,7 @@ def test_a_heading_that_names_an_intake_dates_the_rows_below_and_says_so(heading
 def test_those_who_sign_under_a_dated_footer_are_no_candidates(footer):
     signatures = ["Người lập biểu,,Trưởng phòng,,Hiệu trưởng", "(Ký tên),,(Ký tên),,(Ký tên)", "Lan,,Hà,,Sơn"]
     assert years_under(footer, *signatures)[0] == [(2025, 3)]
+
+
+def test_a_name_or_a_programme_that_resembles_an_office_is_a_candidates():
+    assert years_under("Trương Phong Vũ,Y,,,x", "Thư ký văn phòng,Y,,,x")[0] == [(2025, 5)]

@@ -144,7 +144,27 @@ def test_a_figure_that_may_be_the_wrong_one_is_refused(table, reason):
         read(f"Phổ điểm 2026\n{table}")
 
 
-@pytest.mark.parametrize("line", ["Theo Thông tư 24/2024/TT-BGDĐT", "Ngày in: 02/01/2026"])
-def test_a_cited_document_or_a_date_between_the_rows_is_not_their_year(line):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Theo Thông tư 24/2024/TT-BGDĐT",
+        "Ngày in: 02/01/2026",
+        "I. Chương trình GDPT 2018",
+        "GDCD,-,Không thi từ năm 2025",
+        "Các môn tự chọn (thi từ năm 2025)",
+        "(Năm 2025: 4.78)",
+        "Tiếng Hàn,,2024",
+        "Tiếng Đức,Năm 2025 không công bố",
+    ],
+)
+def test_a_year_that_a_row_only_mentions_is_not_that_of_the_rows_below(line):
     text = f"Phổ điểm năm 2027\nMôn,ĐTB,ĐLC\nToán,6.5,1.5\n{line}\nVật lí,6,1.5"
     assert [figure[:2] for figure in read(text)] == [(2027, "math"), (2027, "physics")]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    ["ĐTB (CT 2018),ĐLC", "ĐTB (tính theo thang 10),ĐLC (ước tính)", "ĐTB (34 tỉnh/thành phố),ĐLC"],
+)
+def test_a_note_in_a_header_is_neither_a_year_nor_a_province(headers):
+    assert read(f"Phổ điểm 2026\nMôn,{headers}\nToán,5.6,2.2") == read("year,code,mean,sd\n2026,math,5.6,2.2")

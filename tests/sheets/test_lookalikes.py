@@ -21,6 +21,8 @@ def marks_of(read):
         "Toán (I)|Toán (II)|Toán (CN)",
         "Toán K1|toan_k2|Toán CN",
         "Toán||\n|(I)|(II)|(CN)",
+        "Toán||\n|I.|II.|CN",
+        "Toán||\n|HK1|II|CN",
         "Toán I|Toán II|Toán CN\n|(thang 10)|(thang 10)|(thang 10)",
     ],
 )
@@ -96,6 +98,16 @@ def test_a_note_may_say_that_a_column_is_not_the_mark(note):
 def test_a_start_of_year_survey_is_a_mock_and_never_the_terms_mark(note):
     read = sheet(f"Họ tên|Toán|Toán ({note})\nLê An|8|6", "11A1 HK1")
     assert marks_of(read) == {(11, "term1"): {"math": 8}, (11, "mock"): {"math": 6}}
+
+
+def test_only_a_language_has_skills():
+    assert scores(sheet("Họ tên|Văn (viết)|Anh (viết)\nLê An|8|9", "11A1 CN")) == {"Lê An": {"literature": 8}}
+
+
+@pytest.mark.parametrize(("years", "terms", "grade"), [("2024-2027", 3, 11), ("2026-2027", 5, 12)])
+def test_terms_count_on_beside_a_cohorts_whole_stay_or_the_present_year(years, terms, grade):
+    rows = "".join(f"\nLê An|{years}|{term}|7" for term in range(1, terms + 1))
+    assert list(marks_of(sheet(f"Họ tên|Năm học|Kỳ|Toán{rows}")))[-1] == (grade, "term1")
 
 
 def test_steady_marks_do_not_make_a_third_term_the_year():

@@ -57,6 +57,7 @@ SPELLINGS = {
     meaning: [*_OWN_SPELLINGS.get(meaning, "").split(), *(word for word in _KNOWN if _KNOWN[word] == meaning)]
     for meaning in (*_WHO, *DETAIL_NAMES, *_OWN_SPELLINGS, *_TICKED)
 }
+_NOT_THEIR_CLASS = re.compile(r"\b(?:cũ|chuyển|tự do)\b|^phòng\b", re.IGNORECASE)
 VOCABULARY = Vocabulary(SPELLINGS, naming=(*words.NAMES, *words.CODES))
 
 
@@ -102,11 +103,17 @@ def _arranged(table: Table) -> Table:
         if "given_name" not in columns and (given := given_name_column(table, meaning)):
             columns["given_name"] = given
     beside_names = table.twins.keys() & words.NAMES and "given_name" not in columns  # two lists side by side
-    for meaning in (meaning for meaning in columns if meaning.startswith("elective") and not beside_names):
-        table = table.joining(
-            meaning, [index for index in table.further(meaning) if table.mostly(index, names_choices)]
-        )
+    if "electives" in columns and not beside_names:
+        table = table.joining("electives", _second_elective(table))
     return replace(table, columns=columns, literal=("region",))
+
+
+def _second_elective(table: Table) -> list[int]:
+    """The next column, under the same header, if the first does not hold both subjects already."""
+    first = table.columns["electives"]
+    has_both = table.mostly(first, lambda cell: names_choices(cell) and len(choices_in(cell) or ()) > 1)
+    is_second = first + 1 in table.further("electives") and table.mostly(first + 1, names_choices)
+    return [first + 1] if is_second and not has_both else []
 
 
 class _Sheet:
@@ -149,7 +156,7 @@ class _Sheet:
         own = {self.table.columns.get(meaning) for meaning in ("class_name", "exam_year")}
         texts = (cells.text(cell) for index, cell in enumerate(self.table.rows[number]) if index not in own)
         text = self.table.heading(number) or " ".join(filter(None, texts))
-        return Facts() if is_aside(text) else titles.line_facts(text)
+        return Facts() if is_aside(text) or _NOT_THEIR_CLASS.search(text) else titles.line_facts(text)
 
     def _entries(self, number: int, row: Mapping[str, Cell]) -> Iterator[Entry]:
         """The row's entry, unless it states nothing, as a footer does."""
@@ -221,7 +228,7 @@ def _lists_details(table: Table) -> bool:
 
 def _may_be_a_student(meaning: str, text: str) -> bool:
     if meaning in words.CODES:
-        return any(map(str.isdigit, text)) and " " not in text
+        return any(map(str.isdigit, text)) and not (" " in text and any(map(str.isalpha, text)))
     return bool(text) and not re.search(r"[\d:]", text)
 
 
@@ -239,4 +246,4 @@ def _unused_columns(table: Table) -> Iterator[Message]:
     rest = (index for index in range(len(table.headers)) if index not in used)
     if unused := [table.name_of(i) for i in rest if table.headers[i] or 2 * len(table.filled(i)) > len(table.rows)]:
         template = gettext_noop("Sheet %(sheet)s: these columns are not used: %(columns)s.")
-        yield Message(template, {"sheet": table.grid.name, "columns": ", ".join(unused[:20])})
+        yield Message(template, {"sheet": table.grid.name or "CSV", "columns": ", ".join(unused[:20])})

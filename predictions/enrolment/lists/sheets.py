@@ -20,7 +20,7 @@ from students.tables.headers import top_rows
 from students.tables.table import Table
 
 _TOTAL = re.compile(r"(tong( cong| so.*)?|cong|(grand )?total|sum)\W*\d*")
-_SIGNER = re.compile(r"nguoi (lap|tong hop|kiem tra)|(kt\W+)?(hieu truong|giam doc|chu tich)|truong phong|thu ky")
+_SIGNER = re.compile(r"người (lập|tổng hợp|kiểm tra)|(kt\W+)?(hiệu trưởng|giám đốc|chủ tịch)|trưởng phòng|thư ký$")
 _FOOTER_ROWS = 10
 
 
@@ -107,7 +107,7 @@ def _signatures(rows: dict[int, list[str]]) -> list[int]:
     """From a row that begins with a signer's office to the end, if no number follows."""
     last = list(rows)[-_FOOTER_ROWS:]
     for position, number in enumerate(last):
-        if _SIGNER.match(fold(next(filter(None, rows[number]), ""))):
+        if _SIGNER.match(next(filter(None, rows[number]), "").lower()):
             below = (value for later in last[position:] for value in rows[later])
             return [] if any(value[:1].isdigit() for value in below) else last[position:]
     return []

@@ -9,26 +9,18 @@ from itertools import chain, islice
 from predictions.enrolment.lists import headings
 from predictions.enrolment.lists.values import only_year
 from students.messages import InputError, gettext_noop
-from students.names import fold
 from students.sheets.columns import given_name_column
 from students.tables import cells
 from students.tables.finding import rows_with, titled
 from students.tables.grids import Cell, Grid
 from students.tables.headers import stacked, top_rows
-from students.tables.table import Table, is_aside
+from students.tables.table import Table
+from students.tables.years import title_in
 
 MAX_COLUMNS = 100
 MAX_TABLES = 200  # in one sheet
 GIVEN_NAME = "Tên"
 _GROUPED = re.compile(r" *U[U ]*(BL+[U ]*)+")  # whether the Upper row, the Lower or Both label each column
-_OTHER_YEARS = re.compile(
-    r"\b(?:thong tu|quyet dinh|nghi dinh|quy che)\b[^)]*|\b(?:ngay \d|thang \d|\d\d?[/.]\d).*?\d{4}"
-    r"|\b(?:truoc|sau|tu|(?<!tuyen )(?<!thi )sinh|(?<!thi )tot nghiep(?: thpt)?) (?:nam )?\d{4}"
-)
-_NAMES_AN_INTAKE = re.compile(
-    r"^\W*(?:\w{1,4}[.)] )?(?:nam|year)\b"
-    r"|\b(?:tuyen|nhap hoc|danh sach|khoa|dot|nganh|nam hoc|admitted|admissions?|intake|class of)\b"
-)
 
 
 def tables_in(grid: Grid) -> tuple[list[Table], dict[int, int]]:
@@ -106,15 +98,8 @@ def _year_titles(table: Table) -> Iterator[tuple[int, int]]:
         if _filled(row) <= 2:
             is_letterhead = not headers.isdisjoint(range(number, number + 3))
             texts = map(cells.text, row) if is_letterhead else [table.heading(number)]
-            worded = (text for text in texts if any(map(str.isalpha, text)) and not is_aside(text))
-            if year := _intake_in(" ".join(worded)):
+            if year := only_year(title_in(texts)):
                 yield number, year
-
-
-def _intake_in(title: str) -> int | None:
-    """A title may also cite a regulation, give a date, or say when its candidates left school."""
-    own = _OTHER_YEARS.sub("", fold(title[:300]))
-    return only_year(own) if _NAMES_AN_INTAKE.search(own) else None
 
 
 def _with_given_names(table: Table) -> Table:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from students.messages import InputError
 from students.tables import cells
-from students.tables.table import without_document_numbers
+from students.tables.years import without_citations
 
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _UNIT = re.compile(r"(?<=\d) ?[^\d\s.,]+$|^[$€£]")
@@ -36,7 +36,7 @@ def _without_unit(texts: Iterable[str]) -> dict[str, str]:
 
 def only_year(text: str) -> int | None:
     """If the text names one year or one school year."""
-    years = sorted(set(map(int, YEAR.findall(without_document_numbers(text)))))
+    years = sorted(set(map(int, YEAR.findall(without_citations(text)))))
     return years[0] if years and years[-1] - years[0] <= 1 else None
 
 

@@ -10,13 +10,13 @@ from predictions.scores.forest.combinations import all_combinations
 from predictions.scores.forest.national import NORMAL, STANDINGS, Distribution, National, interpolate
 from students import curriculum
 from students.messages import InputError, Message, gettext_noop
-from students.names import fold
 from students.sheets.words import LANGUAGES, SUBJECTS
 from students.tables import cells
 from students.tables.finding import Vocabulary
 from students.tables.grids import Cell, place, read_grids
 from students.tables.headers import BRACKETS, header_key
-from students.tables.table import Table, is_aside, listed, without_document_numbers
+from students.tables.table import Table
+from students.tables.years import title_in, without_citations
 
 SPELLINGS = {
     "year": ["Năm", "Năm thi", "Exam year"],
@@ -26,10 +26,14 @@ SPELLINGS = {
     "median": ["Trung vị", "Điểm trung vị"],
 }
 FIGURES = ("mean", "sd", "median")
-PERCENTILE_HEADER = re.compile(r"(?:.* )?(?:p|bpv|bách phân vị)\s*(\d{1,2}(?:[.,]\d+)?)\s*%?", re.IGNORECASE)
+PERCENTILE_HEADER = re.compile(
+    r"(?!chênh|so )(?:.* )?(?:p|bpv|bách phân vị)\s*(\d{1,2}(?:[.,]\d+)?)\s*%?", re.IGNORECASE
+)
 YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _SCHOOL_YEAR = re.compile(r"(?<!\d)(20\d\d) ?[-–—/] ?(?:20)?(\d\d)(?![\d/-])")
-_LOCAL = re.compile(r"\b(?:tinh|thanh pho|tp|truong|province|school)\b")
+_LOCAL = re.compile(  # with accents, since "tính" is no province; "34 tỉnh" is the country
+    r"(?!.*\b(?:\d\d|các) tỉnh).*\b(?:tỉnh|toan tinh|thành phố|thanh pho|tp|trường|truong|province|school)\b"
+)
 _NOTES = re.compile(
     rf"{BRACKETS.pattern}|(?:n[aă]m (?:thi |h[oọ]c )?)?20\d\d(?: ?[-–] ?\d+)?|c[aả] n[uư][oớ]c|to[aà]n qu[oố]c",
     re.IGNORECASE,
@@ -58,7 +62,7 @@ def read_figures(content: bytes, national: National, latest_year: int) -> Iterat
 
 
 def _passed_over(table: Table, number: int, name: Cell) -> Iterator[Message]:
-    if cells.text(name) and not _years(table.heading(number)):
+    if cells.text(name) and not _years(_title_at(table, number)):
         template = gettext_noop("%(place)s: “%(name)s” was passed over, as it has no mean or is not used.")
         yield Message(template, {"place": table.where(number, "code"), "name": cells.excerpt(name)})
 
@@ -135,7 +139,7 @@ class _Row(NamedTuple):
 
 def _nationwide(table: Table) -> Table:
     """Without the figures of a province or a school that stand beside the country's."""
-    kept = _narrowed(table, lambda header: not _LOCAL.search(fold(header)))
+    kept = _narrowed(table, lambda header: not _LOCAL.match(header.lower()))
     if "mean" not in kept.columns:
         template = gettext_noop("Column “%(column)s” does not hold national figures. Delete it.")
         raise InputError(template, column=table.name_of(table.columns["mean"]))
@@ -160,12 +164,16 @@ def _narrowed(table: Table, keeps: Callable[..., bool]) -> Table:
 
 def _year_from(table: Table, number: int, record: Mapping[str, Cell], above: int) -> int:
     """A row's year is its own cell's, or else that of the merged cell or the title above it."""
-    row = table.rows[number]
-    text = listed(row, range(len(row)))
-    if not (_code(record["code"], above) or re.fullmatch(r"[\d.,]+", cells.text(record["mean"]))):
-        return _year_in(text) if _years(text) and not is_aside(text) else above
     own = cells.content(record.get("year", ""))
+    if not (_code(record["code"], above) or re.fullmatch(r"[\d.,]+", cells.text(record["mean"]))):
+        title = own if YEAR.fullmatch(own) else _title_at(table, number)
+        return _year_in(title) if _years(title) else above
     return max(_years(re.sub(r"^2[., ]0", "20", own)), default=0) if own else above
+
+
+def _title_at(table: Table, number: int) -> str:
+    heading = table.heading(number)
+    return heading if YEAR.fullmatch(heading) else title_in(map(cells.content, table.rows[number]))
 
 
 def _years(text: str) -> set[int]:
@@ -174,7 +182,7 @@ def _years(text: str) -> set[int]:
     def ending(span: re.Match[str]) -> str:
         return f"20{span[2]}" if int(span[1]) + 1 == 2000 + int(span[2]) else span[0]
 
-    return set(map(int, YEAR.findall(_SCHOOL_YEAR.sub(ending, without_document_numbers(text)))))
+    return set(map(int, YEAR.findall(_SCHOOL_YEAR.sub(ending, without_citations(text)))))
 
 
 def _year_in(text: str) -> int:

@@ -24,6 +24,7 @@ from students.tables.finding import Vocabulary
 from students.tables.grids import Cell
 from students.tables.headers import header_key
 from students.tables.table import Table
+from students.tables.years import title_in
 
 _VSTEP_LEVELS = {"b1": 4, "bac 3": 4, "b2": 6, "bac 4": 6, "c1": 8.5, "bac 5": 8.5}
 _CERTIFICATES = {
@@ -51,7 +52,8 @@ def read_bands(table: Table, file_name: str, context: Context, directory: Direct
     table.grid.check_commas(table.header, table.body)
     reading.remark_on_twins(file_name, table, used=())
     for number, record in table.records():
-        year, university = year_in(heading := table.heading(number)), university_in([heading])
+        title = title_in([heading := table.heading(number)])
+        year, university = year_in(title), title and university_in([heading])
         if year or university:
             context = replace(context, year=year or context.year, university=university or context.university)
             continue
