@@ -1,7 +1,5 @@
 """The entry point of `manage.py` and of the installed `situ` command."""
 
-import atexit
-import gc
 import io
 import os
 import sys
@@ -9,11 +7,12 @@ import sys
 from django.core.management import execute_from_command_line
 
 from config.data_folder import use_demo_folder
+from config.garbage import collect_garbage_less
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    _collect_garbage_less()
+    collect_garbage_less()
     if sys.argv[1:2] == ["demo"]:
         use_demo_folder()
     for stream in (sys.stdout, sys.stderr):
@@ -24,9 +23,3 @@ def main() -> None:
         execute_from_command_line()
     except KeyboardInterrupt:
         sys.exit(130)
-
-
-def _collect_garbage_less() -> None:
-    """Modules, rows and marks mostly live to the end. Searching them for garbage took a fifth of a retraining."""
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
