@@ -3,7 +3,9 @@
 from typing import Any
 
 from predictions.counseling.models import Summary
+from predictions.scores.apps import RETRAIN
 from students.jobs import queue
+from students.jobs.models import Job
 from students.models import School, Student
 
 SUMMARISE = "summarise"
@@ -25,6 +27,13 @@ def on_advice_changed(school: School | None, student: Student | None = None, **_
     """For new forecasts, wishes, rules and cut-offs. No school means every school."""
     for each in [school] if school else School.objects.all():
         queue.enqueue(each, SUMMARISE, {"student": student.pk} if student else {}, delay=SOON)
+
+
+def put_off_while_retraining(school: School) -> bool:
+    """What another worker would classify now is redone as soon as the new forecasts are in."""
+    if is_retraining := school.jobs.filter(kind=RETRAIN, state=Job.State.RUNNING).exists():
+        queue.enqueue(school, SUMMARISE, delay=AFTER_RETRAINING)
+    return is_retraining
 
 
 def refresh_cohort_of(student: Student) -> None:

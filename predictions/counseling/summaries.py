@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from predictions.counseling.classification import Classification, classify
 from predictions.counseling.concerns import urgency
 from predictions.counseling.models import Summary, Tally, place_of
-from predictions.counseling.refreshing import forget_forecasts_of_those_opted_out
+from predictions.counseling.refreshing import forget_forecasts_of_those_opted_out, put_off_while_retraining
 from predictions.counseling.rules.groups import AREAS, study_groups
 from predictions.counseling.rules.leaning import standing
 from predictions.counseling.tallies import Tallies, measures
@@ -33,6 +33,8 @@ def run(work: Work) -> None:
         summaries = _keeping_groups(one)
         with work.publishing():
             _store_summaries(school, one.all(), summaries)
+        return
+    if not payload and put_off_while_retraining(school):
         return
     digest = _digest(school, payload.get("year"), work.report)
     with work.publishing():

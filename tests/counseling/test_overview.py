@@ -145,6 +145,16 @@ def test_a_retraining_only_queues_the_summaries_and_the_job_then_fills_every_pag
     assert (math.students, math.to_revise) == (60, len(listed(world.counselor, revise="math")))
 
 
+def test_a_school_is_classified_after_a_retraining_that_is_under_way_even_if_that_fails(world):
+    struggling(world.student)
+    retraining = world.school.jobs.create(kind=RETRAIN, state="running")
+    runner.run_here(world.school, SUMMARISE)
+    assert not Summary.objects.exists()
+    Job.objects.filter(pk=retraining.pk).update(state="failed")
+    run_jobs()
+    assert Summary.objects.get(student=world.student).at_risk
+
+
 @pytest.mark.parametrize(("combination", "concern"), [("D01", "no_safe_wish"), ("B00", "electives_misfit")])
 def test_a_changed_wish_list_refreshes_its_student_and_keeps_their_group(world, combination, concern):
     world.student.electives = ["foreign_language", "physics"]
