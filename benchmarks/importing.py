@@ -74,8 +74,8 @@ def growth() -> None:
 
 def identity() -> None:
     from students.models import School
+    from students.tables.grids import File
     from students.uploads import flow
-    from students.uploads.importers import File
 
     print("Ten invented cohorts of 500 with namesakes, transfers, renamed classes and typing slips (target: 0 mixed)")
     for columns in [CODE, NAME], [NAME, BORN], [NAME, CLASS], [NAME]:

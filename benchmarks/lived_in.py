@@ -29,9 +29,9 @@ from students.jobs import runner
 from students.jobs.models import Job
 from students.models import AuditEvent, Role, School, Student, User
 from students.operations.backups import shelf
+from students.tables.grids import File
 from students.tables.writing import csv_text
 from students.uploads import flow
-from students.uploads.importers import File
 
 NAME = "Benchmark"
 YEAR = latest_national_year() + 1

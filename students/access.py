@@ -105,7 +105,7 @@ def get_student(request: Request, pk: int) -> Student:
 
 def views_as_student(request: Request) -> bool:
     """True for a student, and for staff who preview a student's pages with `?as=student`."""
-    return request.user.role == Role.STUDENT or request.GET.get("as") == "student"
+    return request.user.role == Role.STUDENT or bool(preview_query(request))
 
 
 def preview_query(request: Request) -> str:

@@ -9,9 +9,9 @@ from predictions.demo.invented import FAMILY_NAMES, GIVEN_NAMES, MIDDLE_NAMES
 from predictions.enrolment import stored
 from students.jobs import runner
 from students.models import School
+from students.tables.grids import File
 from students.tables.writing import excel_bytes
 from students.uploads import flow
-from students.uploads.importers import File
 
 HEADERS = (
     *("STT", "SBD", "Họ và tên", "Chương trình", "Nguyện vọng", "Điểm xét tuyển"),

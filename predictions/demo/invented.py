@@ -4,17 +4,16 @@ Each has a general ability, a leaning toward the sciences or the humanities, and
 Marks and exam scores are noisy views of these, tuned to look like real transcripts and national results.
 """
 
-import csv
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache
-from importlib.resources import files
 from random import Random
 from statistics import NormalDist
 
 import numpy as np
 
+from predictions.facts import read_facts
 from students import curriculum
 
 FAMILY_NAMES = ("Nguyễn " * 5 + "Trần Trần Lê Lê Phạm Hoàng Huỳnh Phan Vũ Võ Đặng Bùi Đỗ Hồ Ngô Dương Lý Đinh").split()
@@ -158,8 +157,7 @@ def _exam_score(year: int, paper: str, standing: float) -> float:
 
 @cache
 def _national_quantiles() -> dict[tuple[int, str], tuple[list[float], list[float]]]:
-    text = (files("predictions") / "facts" / "national_scores.csv").read_text(encoding="utf-8")
-    rows = [row for row in csv.DictReader(text.splitlines()) if row["kind"] == "subject"]
+    rows = [row for row in read_facts("national_scores.csv") if row["kind"] == "subject"]
     columns = [name for name in rows[0] if name.startswith("p")]
     percents = [float(name[1:]) for name in columns]
     return {(int(row["year"]), row["code"]): (percents, [float(row[name]) for name in columns]) for row in rows}

@@ -11,11 +11,7 @@ from students.sheets.context import Context
 from students.sheets.labels import COMPONENTS
 from students.sheets.reading import IGNORED, SOURCE_NAMES, Corrections, Facts, Problem, Reading, Row, Sheet
 from students.sheets.rows import Plan, read_rows
-from students.sheets.skipping import (
-    NO_STUDENTS,
-    skip_duplicates,
-    skip_if_unusable,
-)
+from students.sheets.skipping import NO_STUDENTS, skip_duplicates, skip_if_unusable
 from students.tables.grids import Grid, read_grids
 from students.tables.headers import top_rows
 

@@ -10,7 +10,7 @@ from students.sheets.reading import IGNORED
 from students.sheets.titles import line_facts
 from students.tables import cells
 from students.tables.grids import Cell, Grid
-from students.tables.headers import BRACKETS, header_key, is_empty, top_rows
+from students.tables.headers import BRACKETS, filled_count, header_key, is_empty, top_rows
 
 _IDENTITY = (*words.NAMES, *words.CODES)
 _IDENTITY_KEYS = frozenset(key for key, meaning in words.DETAILS.items() if meaning in _IDENTITY)
@@ -56,7 +56,7 @@ def _is_header(row: Sequence[Cell], is_first: bool) -> bool:
     """Not a student whose note says "CCCD", nor the "Họ và tên" under a signature."""
     known = {label for label in _labels(row).values() if label.meaning != IGNORED}
     numbers = sum(cells.text(cell)[:1].isdigit() for cell in row if cell != "")
-    others = len(row) - row.count("") - numbers - len(known)
+    others = filled_count(row) - numbers - len(known)
     is_form = any(isinstance(cell, str) and cell.rstrip().endswith(":") for cell in row)
     return not is_form and len(known) > numbers - is_first and (len(known) > 1 or (is_first and others > 0))
 
@@ -120,7 +120,7 @@ def _unnamed_heading(grid: Grid) -> list[Heading]:
 
 def _above_first_record(grid: Grid, index: int) -> Heading:
     def has_digits(row: Sequence[Cell]) -> bool:
-        return len(row) - row.count("") > 1 and any(cells.text(cell)[-4:].isdigit() for cell in row)
+        return filled_count(row) > 1 and any(cells.text(cell)[-4:].isdigit() for cell in row)
 
     while index and has_digits(grid.rows[index - 1]):  # candidates who have no marks
         index -= 1

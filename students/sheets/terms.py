@@ -24,13 +24,10 @@ class Terms:
         periods = {row[index] for index in self._indexes("period") for row in rows}
         self.numbers = {number for cell in periods if (number := values.term_number(cell))}
         self.last = max(self.numbers, default=0)
-        years = {cells.text(row[index]) for index in self._indexes("school_year") for row in rows}
-        # "2024-2027" is the cohort's whole stay.
-        dated = () if any(titles.line_facts(text).exam_year for text in years) else ("school_year",)
         self.third_is_year = self.last == _YEAR_CODE and (
-            self._shares_a_year(*dated, "grade") or self._third_is_the_average()
+            self._shares_a_year(*self._dating(), "grade") or self._third_is_the_average()
         )
-        self.overfill_a_year = self.last == _QUARTERS and self._shares_a_year(*dated)
+        self.overfill_a_year = self.last == _QUARTERS and self._shares_a_year(*self._dating())
 
     def facts(self, number: int) -> Facts:
         if self.numbers == {_YEAR_CODE}:
@@ -42,6 +39,11 @@ class Terms:
 
     def _indexes(self, *meanings: str) -> list[int]:
         return [column.index for column in self.columns if column.meaning in meanings]
+
+    def _dating(self) -> tuple[str, ...]:
+        """The school year, unless it is "2024-2027", the cohort's whole stay."""
+        years = {cells.text(row[index]) for index in self._indexes("school_year") for row in self.rows}
+        return () if any(titles.line_facts(text).exam_year for text in years) else ("school_year",)
 
     def _groups(self, *meanings: str) -> Iterator[dict[int | None, list[Cell]]]:
         """Each student's rows by term, apart for each value of those columns."""

@@ -1,10 +1,13 @@
 """Values that are written once and meant for the rows below too: merged cells and ditto marks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from operator import itemgetter
+from typing import TypeVar
 
 from students.tables.grids import Cell
+
+Value = TypeVar("Value", bound=Cell)
 
 # "NT" in capitals is left alone, as it may be a code or "nông thôn".
 _DITTO_MARKS = ("nt", "Nt", "n.t", "n/t", "như trên", "Như trên", "nhu tren", "//", '"', "''", "“", "”", "〃", "ditto")
@@ -40,5 +43,11 @@ def unmerged(column: list[Cell]) -> list[Cell]:
     written = [cell for cell in column if cell != ""]
     if len(set(written)) < len(written) and 2 * len(written) > len(column):
         return column
-    above = column[0]
-    return [above := above if cell == "" else cell for cell in column]
+    return filled_down(column)
+
+
+def filled_down(column: Sequence[Value]) -> list[Value]:
+    filled = list(column[:1])
+    for cell in column[1:]:
+        filled.append(filled[-1] if cell == "" else cell)
+    return filled

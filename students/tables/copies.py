@@ -9,6 +9,7 @@ from typing import Any
 
 from students.tables import writing
 from students.tables.grids import Cell, read_grids
+from students.tables.headers import filled_count
 
 
 def marked_copy(data: bytes, notes: Iterable[tuple[int, int, int, str]]) -> bytes:
@@ -19,7 +20,7 @@ def marked_copy(data: bytes, notes: Iterable[tuple[int, int, int, str]]) -> byte
         noted[column] = f"{noted[column]}\n{text}" if column in noted else text
     workbook = writing.new_workbook()
     for position, grid in enumerate(read_grids(data)):
-        table_rows = (row for row in grid.rows[:200] if len(row) - row.count("") > 3)  # a title may overflow
+        table_rows = (row for row in grid.rows[:200] if filled_count(row) > 3)  # a title may overflow
         sheet = writing.add_sheet(workbook, grid.name, table_rows)
         for number, row in enumerate(grid.rows, 1):
             noted = by_row.get((position, number), {})

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from students.messages import InputError, gettext_noop
 from students.tables import cells
 from students.tables.grids import Cell, Grid
-from students.tables.headers import BRACKETS, header_key, stacked, top_rows
+from students.tables.headers import BRACKETS, filled_count, header_key, stacked, top_rows
 from students.tables.table import NUMBERING, Table, ended
 
 _LONGEST_LABEL = 100
@@ -81,7 +81,8 @@ class Vocabulary:
         tables = [self._at(grid, top) for top in top_rows(grid)]
         best = max(tables, key=self._merit)
         named = (table for table in tables if self._is_table(table) and table.columns.keys() & self.naming)
-        first = next((table for table in named if len(table.columns) > 1 and _width(table) >= _width(best)), best)
+        width = filled_count(best.headers)
+        first = next((one for one in named if len(one.columns) > 1 and filled_count(one.headers) >= width), best)
         return first if first.header.stop <= best.header.start and not self._is_another(best, first) else best
 
     def _at(self, grid: Grid, top: int) -> Table:
@@ -125,11 +126,11 @@ class Vocabulary:
         rows, top = table.grid.rows, table.header.start
         names = [rows[top][main.columns[meaning]] for meaning in self.naming if meaning in main.columns]
         is_alike = len(table.columns.keys() & main.columns.keys()) > 1 or any(map(self._meaning, names))
-        follows_a_break = not top or sum(cell != "" for cell in rows[top - 1]) <= 1
+        follows_a_break = not top or filled_count(rows[top - 1]) <= 1
         return (is_alike or follows_a_break) and self._is_table(table) and _holds_labels(rows[top], main)
 
     def _is_table(self, table: Table) -> bool:
-        return self._is_complete(table) and (_width(table) if self.required else len(table.columns)) > 1
+        return self._is_complete(table) and (filled_count(table.headers) if self.required else len(table.columns)) > 1
 
 
 def _holds_labels(row: list[Cell], main: Table) -> bool:
@@ -137,10 +138,6 @@ def _holds_labels(row: list[Cell], main: Table) -> bool:
     texts = [text for text in map(cells.text, row) if text]
     has_values = any(map(_VALUE.fullmatch, set(texts).difference(map(cells.text, main.labels[0]))))
     return not has_values and sum(not NUMBERING.fullmatch(text) for text in texts) > 1
-
-
-def _width(table: Table) -> int:
-    return len(table.headers) - table.headers.count("")
 
 
 def rows_with(grid: Grid, test: Callable[[Cell], object]) -> list[int]:

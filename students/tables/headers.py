@@ -23,6 +23,10 @@ def is_empty(row: Sequence[Cell]) -> bool:
     return not any(cell.strip() if isinstance(cell, str) else True for cell in row)
 
 
+def filled_count(row: Sequence[Cell]) -> int:
+    return len(row) - row.count("")
+
+
 def top_rows(grid: Grid) -> list[int]:
     return list(islice((index for index, row in enumerate(grid.rows) if not is_empty(row)), SEARCHED_ROWS))
 

@@ -63,10 +63,14 @@ class Table:
         filled = self.filled(column)
         return 2 * sum(bool(test(cell)) for cell in filled) > len(filled)
 
+    def fitting(self, meaning: str) -> list[int]:
+        """Its column and that column's twins."""
+        return [self.columns[meaning], *self.twins.get(meaning, ())] if meaning in self.columns else []
+
     def further(self, meaning: str) -> list[int]:
         """Its twins, and the columns with no header of their own that its header may be merged over."""
         found = []
-        for column in [self.columns[meaning], *self.twins.get(meaning, ())] if meaning in self.columns else ():
+        for column in self.fitting(meaning):
             found.append(column)
             while self.headers[found[-1] + 1 : found[-1] + 2] == [""]:
                 found.append(found[-1] + 1)
@@ -84,6 +88,13 @@ class Table:
                 template = gettext_noop("Columns %(first)s and %(second)s fit the same meaning, but differ.")
                 return Message(template, {"first": first, "second": second})
         return None
+
+    def unused_twins(self, meaning: str, used: Collection[int], rows: Iterable[int]) -> Iterator[tuple[int, Message]]:
+        """A remark for each of those rows in which a column that is not used says something else than its twin."""
+        others = [index for index in self.further(meaning) if index not in used]
+        for number in rows if others else ():
+            if clash := self.clash(number, self.columns[meaning], others):
+                yield number, Message(gettext_noop("%(clash)s Only the first is used."), {"clash": clash})
 
     def _described(self, column: int) -> str:
         return f"{column_letters(column)} “{cells.excerpt(self.headers[column])}”".removesuffix(" “”")

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from predictions.enrolment.lists import headings
 from predictions.enrolment.lists.outcomes import read_outcomes
-from predictions.enrolment.lists.sheets import Sheet, filled_down
+from predictions.enrolment.lists.sheets import Sheet
 from predictions.enrolment.lists.values import numbers_in, year_in
 from students.messages import InputError, Message, gettext_noop
 from students.names import name_key
+from students.tables.carrying import filled_down
 
 NAMES_PEOPLE = gettext_noop("It names or numbers the candidates.")
 PERSONAL = gettext_noop("Sex, ethnicity, religion and birth details never feed a forecast.")

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import PurePath
 from statistics import median
 
@@ -15,8 +15,9 @@ from predictions.enrolment.lists.values import only_year
 from students.messages import InputError, Message, gettext_noop, locating
 from students.names import fold
 from students.tables import cells
+from students.tables.carrying import filled_down
 from students.tables.grids import Grid, read_grids
-from students.tables.headers import top_rows
+from students.tables.headers import filled_count, top_rows
 from students.tables.table import Table
 
 _TOTAL = re.compile(r"(tong( cong| so.*)?|cong|(grand )?total|sum)\W*\d*")
@@ -79,7 +80,7 @@ def _sheets(file_name: str, grid: Grid) -> Iterator[Sheet]:
     for table in tables:
         grid.check_commas(table.header, table.body)
         rows = {number: list(map(text, record.values())) for number, record in table.records() if number not in years}
-        usual = median([len(row) - row.count("") for row in rows.values()] or [0])
+        usual = median([filled_count(row) for row in rows.values()] or [0])
         for passed, numbers in groupby(rows, key=lambda number: bisect(titles, number)):
             year = years[titles[passed - 1]] if passed else None
             yield _sheet(file_name, table, {number: rows[number] for number in numbers}, usual, year)
@@ -123,23 +124,16 @@ def _looks_merged(values: list[str]) -> bool:
     return bool(values and values[0]) and len(filled) < len(values) / 4
 
 
-def filled_down(values: Iterable[str]) -> list[str]:
-    above = ""
-    return [above := value or above for value in values]
-
-
 def _resembles(sheet: Sheet, main: Sheet) -> bool:
     keys = set(map(headings.key, main.columns))
     return 2 * len(keys & set(map(headings.key, sheet.columns))) >= len(keys)
 
 
 def _unused_twins(sheet: Sheet) -> Iterator[Message]:
-    table, template = sheet.table, gettext_noop("%(clash)s Only the first is used.")
-    for heading, column in table.columns.items():
-        others = [index for index in table.further(heading) if index not in table.columns.values()]
-        clashes = (table.clash(number, column, others) for number in sheet.row_numbers if others)
-        if clash := next(filter(None, clashes), None):
-            yield Message(template, {"clash": clash}).at(sheet.name)
+    table = sheet.table
+    for heading in table.columns:
+        for _, remark in islice(table.unused_twins(heading, table.columns.values(), sheet.row_numbers), 1):
+            yield remark.at(sheet.name)
 
 
 def _dated(sheet: Sheet) -> Message:

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 
 from predictions.enrolment.lists import headings
@@ -12,8 +13,8 @@ from students.messages import InputError, gettext_noop
 from students.sheets.columns import given_name_column
 from students.tables import cells
 from students.tables.finding import rows_with, titled
-from students.tables.grids import Cell, Grid
-from students.tables.headers import stacked, top_rows
+from students.tables.grids import Grid
+from students.tables.headers import filled_count, stacked, top_rows
 from students.tables.table import Table
 from students.tables.years import title_in
 
@@ -42,14 +43,10 @@ def _changes_of_year(tables: list[Table]) -> Iterator[tuple[int, int]]:
 
 def _first_header(grid: Grid) -> range:
     """The first row, or pair of rows, that is about as full as the rows below."""
-    filled = {index: _filled(grid.rows[index]) for index in top_rows(grid)}
+    filled = {index: filled_count(grid.rows[index]) for index in top_rows(grid)}
     usual = sorted(filled.values())[len(filled) // 2]
     headers = (_header_at(grid, index) for index in filled)
     return next(rows for rows in headers if sum(map(bool, stacked(grid.rows[rows.start : rows.stop]))) > 0.6 * usual)
-
-
-def _filled(row: Sequence[Cell]) -> int:
-    return len(row) - row.count("")
 
 
 def _header_at(grid: Grid, top: int) -> range:
@@ -84,10 +81,9 @@ def _later_tables(first: Table) -> Iterator[Table]:
     """Under a row that has more than half of the first table's headings, in any order and spelling."""
     grid = first.grid
     keys = {headings.key(text) for text in map(cells.text, grid.rows[first.header.start]) if text}
-    distinct = {cell: headings.key(cell) for cell in set(chain(*grid.rows)) if isinstance(cell, str)}
-    texts: dict[Cell, str] = {cell: key for cell, key in distinct.items() if key in keys}
-    for top in rows_with(grid, texts.__contains__):
-        if top >= first.body.start and 2 * len({texts[cell] for cell in grid.rows[top] if cell in texts}) > len(keys):
+    key_of = cache(lambda cell: isinstance(cell, str) and headings.key(cell))
+    for top in rows_with(grid, lambda cell: key_of(cell) in keys):
+        if top >= first.body.start and 2 * len(keys.intersection(map(key_of, grid.rows[top]))) > len(keys):
             yield _table_at(grid, _header_at(grid, top))
 
 
@@ -95,7 +91,7 @@ def _year_titles(table: Table) -> Iterator[tuple[int, int]]:
     """In a table of one or two columns, a lone cell is more likely a candidate's."""
     headers = {*table.repeats, table.body.stop}
     for number, row in table.rows.items() if len(table.columns) > 2 else ():
-        if _filled(row) <= 2:
+        if filled_count(row) <= 2:
             is_letterhead = not headers.isdisjoint(range(number, number + 3))
             texts = map(cells.text, row) if is_letterhead else [table.heading(number)]
             if year := only_year(title_in(texts)):

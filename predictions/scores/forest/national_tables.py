@@ -148,7 +148,7 @@ def _nationwide(table: Table) -> Table:
 
 def _by_year(table: Table) -> Iterator[tuple[int, Table]]:
     """The columns of each year that a header of means names, or all of them under the year 0."""
-    years = {_year_in(table.headers[index]) for index in (table.columns["mean"], *table.twins.get("mean", ()))}
+    years = {_year_in(table.headers[index]) for index in table.fitting("mean")}
     for year in sorted(years):
         yield year, _narrowed(table, lambda header, year=year: _year_in(header) in (0, year) or years == {0})
 
@@ -156,8 +156,9 @@ def _by_year(table: Table) -> Iterator[tuple[int, Table]]:
 def _narrowed(table: Table, keeps: Callable[..., bool]) -> Table:
     """Without the columns of figures whose header fails the test."""
     headers = [header if keeps(header) else "-" for header in table.headers]
-    fitting = {meaning: [first, *table.twins.get(meaning, ())] for meaning, first in table.columns.items()}
-    kept = {name: [i for i in found if name not in FIGURES or headers[i] != "-"] for name, found in fitting.items()}
+    kept = {
+        name: [i for i in table.fitting(name) if name not in FIGURES or headers[i] != "-"] for name in table.columns
+    }
     columns = {meaning: found[0] for meaning, found in kept.items() if found}
     return replace(table, headers=headers, columns=columns, twins={name: found[1:] for name, found in kept.items()})
 

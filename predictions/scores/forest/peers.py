@@ -5,9 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from predictions.scores.forest.cohort import Array
-from predictions.scores.forest.model import (
-    Peers,
-)
+from predictions.scores.forest.model import Peers
 
 SMALLEST_GROUP = 20  # of past students shown to anyone
 

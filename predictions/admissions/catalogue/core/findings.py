@@ -37,13 +37,10 @@ class Reading:
         self.remarks.append(Problem(place, Message(template, values)))
 
     def remark_on_twins(self, file_name: str, table: Table, used: Collection[int]) -> None:
-        """About the rows in which a column that is not used says something else than its twin."""
-        template = gettext_noop("%(clash)s Only the first is used.")
-        for meaning, column in table.columns.items():
-            others = [index for index in table.further(meaning) if index not in used]
-            for number in table.rows if others else ():
-                if (clash := table.clash(number, column, others)) and not table.heading(number):
-                    self.remark(Place(file_name, table.grid.name, number), template, clash=clash)
+        for meaning in table.columns:
+            for number, remark in table.unused_twins(meaning, used, table.rows):
+                if not table.heading(number):
+                    self.remarks.append(Problem(Place(file_name, table.grid.name, number), remark))
 
     def report(self) -> list[Message]:
         """Remarks gathered by kind, then every skipped row."""

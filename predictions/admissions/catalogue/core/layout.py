@@ -179,12 +179,7 @@ def _combinations(table: Table, run: list[int]) -> list[int]:
 
 
 def score_columns(table: Table) -> list[ScoreColumn]:
-    others = {
-        index
-        for meaning, first in table.columns.items()
-        for index in (first, *table.twins.get(meaning, ()))
-        if meaning != "cutoff"
-    }
+    others = {index for meaning in table.columns if meaning != "cutoff" for index in table.fitting(meaning)}
     floors = bool(re.search(r"\b(?:diem san|nguong)\b", words(table.title)))  # a table of minimums, not of cut-offs
     headers = {i: text_of(header) for i, header in enumerate(table.headers) if i not in others}
     found = [i for i, header in headers.items() if _holds_scores(header, floors)]

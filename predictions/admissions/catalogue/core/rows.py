@@ -25,6 +25,7 @@ from predictions.admissions.catalogue.core.types import Cutoff
 from students.messages import InputError, gettext_noop
 from students.tables import cells
 from students.tables.grids import Cell
+from students.tables.headers import filled_count
 from students.tables.table import Table, listed
 
 NO_SCORE = gettext_noop("It has no cut-off.")
@@ -194,7 +195,7 @@ def _one_by_one(
 
 def _title_in(row: list[Cell]) -> list[str]:
     """The two halves of a later table's letterhead: the university on the left and the title on the right."""
-    texts = list(filter(None, map(text_of, row))) if len(row) - row.count("") == 2 else []
+    texts = list(filter(None, map(text_of, row))) if filled_count(row) == 2 else []
     is_title = len(texts) == 2 and _TITLE.match(words(texts[1])) and university_in(texts[:1])
     return texts if is_title else []
 
