@@ -29,7 +29,7 @@ class Round(NamedTuple):
     after_an_edit: float
 
 
-class Server:
+class WarmProcess:
     """A process that has served a page, but not yet one that needs the catalogue."""
 
     def __init__(self, folder: Path) -> None:
@@ -92,7 +92,7 @@ def measure(site: Installation) -> list[Target]:
 
 
 def time_a_round(folder: Path) -> Round:
-    server = Server(folder)
+    server = WarmProcess(folder)
     django = harness.python("-c", BARE).seconds
     first_page = harness.seconds(server.open_majors)
     server.edit_a_cutoff(server.school)
@@ -108,7 +108,7 @@ def institutions_reached() -> int:
 
 def memory_added(folder: Path) -> tuple[float, float]:
     """In MiB: after the first Majors page, and at the most. The page's imports are counted too."""
-    server = Server(folder)
+    server = WarmProcess(folder)
     from predictions.admissions import applicants
     from predictions.catalogue.store import catalogue_for
     from students.models import School

@@ -1,5 +1,4 @@
-"""Every command on a lived-in school, against a process that only starts Django and makes one
-query.
+"""Every command on a lived-in school, against a process that only starts Django and queries once.
 
 python -m benchmarks.commands [--data FOLDER] [--keep FOLDER]
 """
@@ -41,29 +40,24 @@ BARE = (
 Command = tuple[object, ...]
 
 
-class Cost(NamedTuple):
+class CommandCost(NamedTuple):
     seconds: float
     queries: int
     peak_mib: float
 
     @classmethod
-    def of(cls, seconds: float, output: str) -> "Cost":
-        return cls(
-            seconds,
-            int(output.rpartition("queries=")[2].split()[0]),
-            harness.peak_kib(output) / 1024,
-        )
+    def of(cls, seconds: float, output: str) -> "CommandCost":
+        queries = int(output.rpartition("queries=")[2].split()[0])
+        return cls(seconds, queries, harness.peak_kib(output) / 1024)
 
 
 def measure(sites: Sequence[Installation]) -> list[Target]:
     untimed = set[str]()
     for site in sites:
-        untimed |= harness.apart(
-            _time_commands, site, harness.copy_of(site.folder()), site == sites[0]
-        )
-    return [
-        Target("Every command is timed", ", ".join(sorted(untimed)) or "none left out", not untimed)
-    ]
+        with_demo = site == sites[0]
+        untimed |= harness.apart(_time_commands, site, harness.copy_of(site.folder()), with_demo)
+    found = ", ".join(sorted(untimed)) or "none left out"
+    return [Target("Every command is timed", found, not untimed)]
 
 
 def _time_commands(site: Installation, folder: Path, with_demo: bool) -> set[str]:
@@ -72,16 +66,22 @@ def _time_commands(site: Installation, folder: Path, with_demo: bool) -> set[str
     The demo ignores the installation, so once is enough for it.
     """
     harness.start_django(folder)
-    commands = [*_commands(site), *[("demo",)] * with_demo]
-    bare = sorted(_run(BARE) for _ in range(5))[2]
+    commands = list(_commands(site))
+    if with_demo:
+        commands.append(("demo",))
+    bare = sorted(_run(BARE) for _ in range(5))[2]  # the median
     print(
         f"\n{site}\n"
         f"{'command':20}{'s':>7}{'x bare':>8}{'queries':>9}{'x bare':>8}{'MiB':>7}{'x bare':>8}"
     )
     _print("(bare)", bare, bare)
+    untimed = _own_commands()
+    if not with_demo:
+        untimed.remove("demo")
     for name, *arguments in commands:
         _print(name, _serve(name) if name in SERVERS else _run(MANAGE, name, *arguments), bare)
-    return _own_commands() - {name for name, *_ in commands} - (set() if with_demo else {"demo"})
+        untimed.discard(str(name))
+    return untimed
 
 
 def _own_commands() -> set[str]:
@@ -92,19 +92,19 @@ def _own_commands() -> set[str]:
     }
 
 
-def _run(script: str, *arguments: object) -> Cost:
+def _run(script: str, *arguments: object) -> CommandCost:
     run = harness.python("-c", script, *arguments)
-    return Cost.of(run.seconds, run.output)
+    return CommandCost.of(run.seconds, run.output)
 
 
-def _serve(name: object) -> Cost:
+def _serve(name: object) -> CommandCost:
     """Until its first page."""
     with serving([sys.executable, "-c", MANAGE, str(name), "--no-browser", "--port"]) as server:
         server.process.terminate()
-        return Cost.of(server.seconds, server.process.communicate()[0])
+        return CommandCost.of(server.seconds, server.process.communicate()[0])
 
 
-def _print(name: object, cost: Cost, bare: Cost) -> None:
+def _print(name: object, cost: CommandCost, bare: CommandCost) -> None:
     time, queries, memory = (ours / theirs for ours, theirs in zip(cost, bare, strict=True))
     figures = (
         f"{cost.seconds:7.2f}{time:8.1f}{cost.queries:9}{queries:8.0f}"
@@ -117,11 +117,9 @@ def _commands(site: Installation) -> Iterator[Command]:
     """The import adds a past cohort, so that `retrain` has something new to learn."""
     from benchmarks.lived_in import NAME, YEAR
 
-    files, school, backup = (
-        _input_files(site),
-        ("--school", NAME),
-        harness.scratch_folder() / "backup.zip",
-    )
+    files = _input_files(site)
+    school = ("--school", NAME)
+    backup = harness.scratch_folder() / "backup.zip"
     workbooks = sorted(files.glob("grades*"))
     yield ("serve",)
     yield "read_sheet", workbooks[0]
@@ -131,19 +129,10 @@ def _commands(site: Installation) -> Iterator[Command]:
     yield "restore", backup
     yield "import_sheets", *school, *workbooks
     yield "retrain", *school
-    yield (
-        "import_cutoffs",
-        *(site.national_table if site.catalogue == NATIONAL else [files / "cutoffs.xlsx"]),
-    )
-    yield (
-        "forecast_enrolment",
-        files / "past.xlsx",
-        files / "new.xlsx",
-        "--outcome",
-        "Nhập học",
-        "--by",
-        "Chương trình",
-    )
+    cutoffs = site.national_table if site.catalogue == NATIONAL else [files / "cutoffs.xlsx"]
+    yield "import_cutoffs", *cutoffs
+    lists = files / "past.xlsx", files / "new.xlsx"
+    yield "forecast_enrolment", *lists, "--outcome", "Nhập học", "--by", "Chương trình"
     yield "add_operator", "another"
     yield "unlock", "another"
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.calibration import NEAR, Choices, print_figures, print_heading, print_table
+from benchmarks.calibration import NEAR, Pairings, print_figures, print_heading, print_table
 from benchmarks.cutoff_history import HISTORY, history_with
 from predictions.admissions.chances.assessment import assess
 from predictions.admissions.chances.candidate import ExamCandidate
@@ -55,7 +55,7 @@ def choices_in(
     rules: Rules,
     methods: tuple[str, ...] = ("exam",),
     age: int = 1,
-) -> tuple[Choices, int]:
+) -> tuple[Pairings, int]:
     """The choices, and how many pairs of cut-offs they come from."""
     year = rules.exam_year
     before = catalogue_before(year + 1 - age)
@@ -71,9 +71,9 @@ def choices_in(
         chances = assess(candidate(year, score), before, rules).chances(rows)
         rows = rows[chances >= 0]
         parts.append(
-            Choices(chances[chances >= 0], total >= real[rows], total >= offers.last[rows])
+            Pairings(chances[chances >= 0], total >= real[rows], total >= offers.last[rows])
         )
-    return Choices.joined(parts), len(pairs)
+    return Pairings.joined(parts), len(pairs)
 
 
 def with_transcripts_confirmed(rules: Rules, catalogue: Catalogue) -> Rules:
@@ -96,7 +96,7 @@ def main() -> None:
 
     def report(
         name: str, rules: Rules, methods: tuple[str, ...] = ("exam",), age: int = 1
-    ) -> Choices:
+    ) -> Pairings:
         choices, pairs = choices_in(catalogue_before, rules, methods, age)
         print_figures(name, pairs, choices.figures())
         return choices
@@ -107,7 +107,7 @@ def main() -> None:
         "mean of the three", 0, tuple(np.mean([year.figures() for year in earlier], axis=0))
     )
     report("2025 from cut-offs of 2023", built_in_rules(2025), age=2)
-    tables = {f"{YEARS[0]}-{YEARS[-1]}": Choices.joined(earlier)}
+    tables = {f"{YEARS[0]}-{YEARS[-1]}": Pairings.joined(earlier)}
     if not arguments.earlier_years:
         rules = built_in_rules(TEST_YEAR)
         tables[f"{TEST_YEAR}, exam"] = report(f"{TEST_YEAR}, exam", rules)
@@ -116,7 +116,7 @@ def main() -> None:
             f"{TEST_YEAR}, other methods", rules, OTHER_METHODS
         )
         print(f"{'  target':45}{'<= 0.750':>10}{'<= 5%':>13}")
-        together = Choices.joined(list(tables.values())[1:])
+        together = Pairings.joined(list(tables.values())[1:])
         for method in OTHER_METHODS:
             report(f"  {method}", rules, (method,))
         confirmed = with_transcripts_confirmed(rules, catalogue_before(TEST_YEAR))

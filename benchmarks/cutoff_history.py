@@ -13,9 +13,7 @@ FIRST_BUILT_IN_YEAR = 2023
 
 
 def history_with(files: Iterable[Path]) -> tuple[Callable[[int], Catalogue], range]:
-    """A function that gives the catalogue as it stood before an exam year, and the years that have
-    cut-offs.
-    """
+    """A function from an exam year to the catalogue before it, and the years that have cut-offs."""
     built_in_years = range(FIRST_BUILT_IN_YEAR, built_in.newest_year() + 1)
     found = reading.read_files(files, known=built_in.universities())
     rows = [row for row in found.cutoffs if row.year not in built_in_years]

@@ -19,12 +19,12 @@ from benchmarks.plain_forest import plain_forest_mae
 from predictions.scores.forest.combinations import all_combinations
 from predictions.scores.forest.national import built_in
 
-# The last file known.
+# For each stage, the end of the name of the last file that is known by then.
 STAGES = {"grade 10": "10_year", "grade 11": "11_year", "term 1 of grade 12": "12_term1"}
 WHOLE = "12_year"
 
 
-class Outcome(NamedTuple):
+class Errors(NamedTuple):
     mae: float
     floor: float  # had the year's national figures been known
     coverage: float
@@ -53,7 +53,7 @@ def main(data: Path) -> None:
         for history, year in enumerate(later, 1):
             with_history(folder, table, year, history)
     if newcomers:
-        means = Outcome._make(fmean(values) for values in zip(*newcomers, strict=True))
+        means = Errors._make(fmean(values) for values in zip(*newcomers, strict=True))
         print(f"Mean of the schools with one cohort: {means}")
         print("  targets: MAE at most 0.95, coverage 72-92%")
 
@@ -71,45 +71,47 @@ def with_history(folder: Path, table: pd.DataFrame, year: int, history: int) -> 
 
 def try_out(
     folder: Path, table: pd.DataFrame, year: int, since: int = 0, last: str = WHOLE
-) -> Outcome:
+) -> Errors:
     school = ("--school", f"{folder.name} {year} {since} {last}")
-    harness.manage(
-        "import_sheets",
-        *school,
-        *(f for f in folder.glob("*.xlsx") if f"{since}" < f.stem <= f"{year}_{last}"),
-    )
+    # The files' names sort by date, with a cohort's exam after its marks.
+    known = [path for path in folder.glob("*.xlsx") if f"{since}" < path.stem <= f"{year}_{last}"]
+    harness.manage("import_sheets", *school, *known)
     harness.manage("retrain", *school)
     exported = harness.manage("export_forecasts", *school, "--exam-year", year).output
     forecasts = pd.read_csv(StringIO(exported), dtype={"student_code": str})
     return judge(forecasts, table[table["exam_year"] == year].set_index("student_code"), year)
 
 
-def judge(forecasts: pd.DataFrame, students: pd.DataFrame, year: int) -> Outcome:
+def judge(forecasts: pd.DataFrame, students: pd.DataFrame, year: int) -> Errors:
     results = students.filter(like="_exam").rename(columns=lambda name: name.removesuffix("_exam"))
-    combinations = {
-        code: list(c.papers)
-        for code, c in all_combinations().items()
-        if set(c.papers) <= set(results)
-    }
-    totals = pd.DataFrame(
-        {code: results[papers].sum(axis=1, skipna=False) for code, papers in combinations.items()}
-    )
-    subjects, sums = _beside(forecasts, results), _beside(forecasts, totals)
+    totals = {}
+    for code, combination in all_combinations().items():
+        if set(combination.papers) <= set(results):
+            totals[code] = results[list(combination.papers)].sum(axis=1, skipna=False)
+    subjects = _beside(forecasts, results)
+    sums = _beside(forecasts, pd.DataFrame(totals))
     national = built_in()
     pairs = zip(subjects["code"], subjects["percentile"], strict=True)
     hindsight = pd.Series(
         [national.known(paper, year).score_at(rank) for paper, rank in pairs], subjects.index
     )
-    mae, floor = (
-        (s - subjects["actual"]).abs().groupby(subjects["code"]).mean().mean()
-        for s in (subjects["score"], hindsight)
+    return Errors(
+        mae=_mean_error(subjects["score"], subjects),
+        floor=_mean_error(hindsight, subjects),
+        coverage=_coverage(subjects),
+        combination_coverage=_coverage(sums),
+        unforecast=int(results.count().sum()) - len(subjects),
     )
-    coverages = (
-        rows["actual"].between(rows["low"], rows["high"]).mean() for rows in (subjects, sums)
-    )
-    return Outcome(
-        mae, floor, next(coverages), next(coverages), int(results.count().sum()) - len(subjects)
-    )
+
+
+def _mean_error(scores: pd.Series, rows: pd.DataFrame) -> float:
+    """Every paper counts alike, however many sat it."""
+    errors = (scores - rows["actual"]).abs()
+    return errors.groupby(rows["code"]).mean().mean()
+
+
+def _coverage(rows: pd.DataFrame) -> float:
+    return rows["actual"].between(rows["low"], rows["high"]).mean()
 
 
 def _beside(forecasts: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:

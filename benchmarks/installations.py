@@ -1,6 +1,4 @@
-"""The installations that pages and commands are timed on: a seed's school, in each size and with
-each catalogue.
-"""
+"""The installations that pages and commands are timed on: one for each size and catalogue."""
 
 import argparse
 import random
@@ -36,9 +34,10 @@ class Installation(NamedTuple):
         if not folder.exists():
             print(f"Building {self}", flush=True)
             plain = self._replace(catalogue=BUILT_IN)
-            unfinished = (
-                harness.scratch_folder() if self == plain else harness.copy_of(plain.folder())
-            )
+            if self == plain:
+                unfinished = harness.scratch_folder()
+            else:
+                unfinished = harness.copy_of(plain.folder())
             harness.apart(_build, self, unfinished)
             shutil.move(unfinished, folder)
         return folder
@@ -69,16 +68,22 @@ def asked_for(options: argparse.Namespace) -> list[Installation]:
     seed = options.seed
     if seed is None:
         seed = int(kept[0].name.removeprefix("seed-")) if kept else random.randrange(1, 10**6)
-    (home := home / f"seed-{seed}").mkdir(parents=True, exist_ok=True)
+    home /= f"seed-{seed}"
+    home.mkdir(parents=True, exist_ok=True)
     print(f"--seed {seed} repeats this run.")
     catalogues = (BUILT_IN, NATIONAL) if options.data else (BUILT_IN,)
-    by_size = [
-        [Installation(n, c, seed, home, options.data) for c in catalogues]
-        for n in sorted({*options.students})
-    ]
+
+    def build_size(students: int) -> list[Installation]:
+        sites = [Installation(students, name, seed, home, options.data) for name in catalogues]
+        for site in sites:
+            site.folder()
+        return sites
+
+    built = []
     with ThreadPoolExecutor(2) as builders:  # nothing is being timed yet
-        list(builders.map(lambda sites: [site.folder() for site in sites], by_size))
-    return [site for sites in by_size for site in sites]
+        for sites in builders.map(build_size, sorted(set(options.students))):
+            built += sites
+    return built
 
 
 def _build(installation: Installation, folder: Path) -> None:

@@ -6,6 +6,7 @@ Import it after `start_django`.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from itertools import chain
 from random import Random
 
 from django.db.models import F
@@ -63,10 +64,12 @@ def classes_for(seed: int) -> Classes:
 
 
 def build(size: int, seed: int) -> None:
-    """`size` students are in grade 12, as many left last year, and two more cohorts have half as
-    many each.
+    """`size` students are in grade 12.
+
+    As many left last year, and two more cohorts have half as many each.
     """
-    school, rng = School.objects.create(name=NAME, province="Ninh Bình"), Random(seed)
+    school = School.objects.create(name=NAME, province="Ninh Bình")
+    rng = Random(seed)
     staff = _add_staff(school)
     pupils = _add_cohorts(school, size, seed, rng)
     chosen = _add_logins(school, rng)
@@ -78,9 +81,8 @@ def build(size: int, seed: int) -> None:
     refresh_now(school)
     _add_audit_log(school, list(staff.values()), rng)
     admitted.add_sample(school, size, seed)
-    runner.run_here(
-        school, COMPARE, {"run": school.runs.filter(in_use=True).latest("through", "pk").pk}
-    )
+    run = school.runs.filter(in_use=True).latest("through", "pk")
+    runner.run_here(school, COMPARE, {"run": run.pk})
     Order(YEAR, chosen["keen"].class_name).place(school, staff[Role.COUNSELOR])
     flow.import_now(school, "answers", [_form_answers(school, day=1)], {"exam_year": YEAR})
     for kind, files in _next_uploads(school, pupils, seed, rng).items():
@@ -99,7 +101,8 @@ def finish_jobs() -> None:
 def invented_cutoffs(
     seed: int, universities: int = 250, programmes_each: int = 32
 ) -> Iterator[Cutoff]:
-    rng, provinces = Random(seed), list(regions())
+    rng = Random(seed)
+    provinces = list(regions())
     groups = [field for code, field in fields().items() if len(code) == 5]
     common = [
         code
@@ -113,16 +116,12 @@ def invented_cutoffs(
         (YEAR - 1, "transcript"),
     ]
     for number in range(universities):
-        university, level = (
-            (f"Z{number:03}", f"Đại học Z{number:03}", rng.choice(provinces)),
-            rng.uniform(15, 26),
-        )
+        university = (f"Z{number:03}", f"Đại học Z{number:03}", rng.choice(provinces))
+        level = rng.uniform(15, 26)
         for group in rng.sample(groups, programmes_each):
             codes = tuple(dict.fromkeys(rng.sample(TRADITIONAL, 2) + rng.sample(common, 4)))
-            programme, usual = (
-                (f"{group.code}01", f"{group.name} {group.code}", "university"),
-                rng.gauss(level, 2),
-            )
+            programme = (f"{group.code}01", f"{group.name} {group.code}", "university")
+            usual = rng.gauss(level, 2)
             for year, method in published:
                 score = round(min(max(rng.gauss(usual, 0.7), 15), 29.5), 2)
                 yield Cutoff(
@@ -131,9 +130,7 @@ def invented_cutoffs(
 
 
 def files_for_commands(size: int, seed: int) -> dict[str, bytes]:
-    """A past cohort that the school lacks, admitted lists, and the built-in cut-offs with other
-    scores.
-    """
+    """A past cohort that the school lacks, admitted lists, and changed cut-offs."""
     pupils = invent_cohort(YEAR - 2, size, seed, classes_for(seed))
     periods = [period for period in SCHOOL_CAREER if period[1] != "mock"]
     past, new = admitted.sample_workbooks(size, seed).values()
@@ -145,15 +142,10 @@ def files_for_commands(size: int, seed: int) -> dict[str, bytes]:
 
 
 def _lowered_cutoffs() -> bytes:
-    programmes = (
-        replace(
-            one,
-            cutoffs=tuple(
-                row._replace(score=row.score and row.score - 0.25) for row in one.cutoffs
-            ),
-        )
-        for one in whole_catalogue(None).programmes
-    )
+    programmes = []
+    for programme in whole_catalogue(None).programmes:
+        lowered = [row._replace(score=row.score and row.score - 0.25) for row in programme.cutoffs]
+        programmes.append(replace(programme, cutoffs=tuple(lowered)))
     return export.workbook(programmes, ())
 
 
@@ -171,10 +163,11 @@ def _add_cohorts(school: School, size: int, seed: int, rng: Random) -> list[Pupi
 
     Their latest marks arrive as files, with slips that leave rows in doubt.
     """
-    sizes = {YEAR - 3: size // 2, YEAR - 1: size, YEAR: size, YEAR + 1: size // 2}
-    older, last, current, younger = (
-        invent_cohort(*cohort, seed, classes_for(seed)) for cohort in sizes.items()
-    )
+    classes = classes_for(seed)
+    older = invent_cohort(YEAR - 3, size // 2, seed, classes)
+    last = invent_cohort(YEAR - 1, size, seed, classes)
+    current = invent_cohort(YEAR, size, seed, classes)
+    younger = invent_cohort(YEAR + 1, size // 2, seed, classes)
     store_cohort(school, older)
     graduates = store_cohort(school, last, until=BEFORE_THE_EXAM)
     runner.run_here(school, RETRAIN)
@@ -194,10 +187,11 @@ def _add_cohorts(school: School, size: int, seed: int, rng: Random) -> list[Pupi
 def _with_slips(pupils: Sequence[Pupil], period: Period, rng: Random) -> File:
     """One mark in thirty students' rows is typed as 84 for 8.4."""
     slipped = {pupil.code for pupil in rng.sample(pupils, len(pupils) // 30 + 1)}
-    typed = [
-        replace(p, marks={period: p.marks[period] | {"math": 84}}) if p.code in slipped else p
-        for p in pupils
-    ]
+    typed = []
+    for pupil in pupils:
+        if pupil.code in slipped:
+            pupil = replace(pupil, marks={period: pupil.marks[period] | {"math": 84}})
+        typed.append(pupil)
     return File("Khối 12.xlsx", grade_workbook(typed, period))
 
 
@@ -213,18 +207,16 @@ def _add_logins(school: School, rng: Random) -> dict[str, Student]:
         marks.student for marks in sorted(mocks, key=lambda marks: sum(marks.scores.values()))
     ]
     chosen = {
-        **{
-            "weak": ranked[0],
-            "strong": ranked[-1],
-            "keen": rng.choice(ranked[len(ranked) // 2 : -1]),
-        },
+        "weak": ranked[0],
+        "strong": ranked[-1],
+        "keen": rng.choice(ranked[len(ranked) // 2 : -1]),
         "undecided": rng.choice(current.filter(electives=[])),
         "younger": rng.choice(school.students.filter(exam_year=YEAR + 1).order_by("pk")),
         "graduate": rng.choice(school.students.filter(exam_year=YEAR - 1).order_by("pk")),
     }
-    names = {student: f"hs{student.pk}" for student in current} | {
-        student: name for name, student in chosen.items()
-    }
+    names = {student: f"hs{student.pk}" for student in current}
+    for name, student in chosen.items():
+        names[student] = name
     User.objects.bulk_create(
         User(
             username=name,
@@ -262,23 +254,17 @@ def _add_plans(
     wishes = {}
     for student in cohort:
         bands = suggested.get(student) or suggested[leaders[tuple(student.electives)]]
-        offered = [programme for band in bands.values() for programme in band]
+        offered = list(chain.from_iterable(bands.values()))
         length = lengths.get(student, rng.choice((0, 0, 2, 3, 5, 6, 8, 10, 15)))
         wishes[student] = rng.sample(offered, min(length, len(offered)))
-    Wish.objects.bulk_create(
-        Wish(school=school, student=student, rank=rank, **Wish.to(programme))
-        for student, programmes in wishes.items()
-        for rank, programme in enumerate(programmes, 1)
-    )
-    Profile.objects.bulk_create(
-        Profile(
-            school=school,
-            student=student,
-            answers={question: rng.randrange(3) for question in QUESTIONS},
-        )
-        for student in cohort
-        if wishes[student] and student not in suggested
-    )
+    listed, profiles = [], []
+    for student, programmes in wishes.items():
+        listed += story.wishes_for(student, programmes)
+        if programmes and student not in suggested:
+            answers = {question: rng.randrange(3) for question in QUESTIONS}
+            profiles.append(Profile(school=school, student=student, answers=answers))
+    Wish.objects.bulk_create(listed)
+    Profile.objects.bulk_create(profiles)
     if cohort[0].exam_year < YEAR:
         Outcome.objects.bulk_create(
             _outcome(student, programmes, rng) for student, programmes in wishes.items()
@@ -291,47 +277,41 @@ def _add_plans(
 
 
 def _outcome(student: Student, wished: list[Programme], rng: Random) -> Outcome:
-    went = {"status": Outcome.Status.ENROLLED, **Outcome.to(rng.choice(wished))} if wished else {}
-    return Outcome(
-        school_id=student.school_id,
-        student=student,
-        **went or {"status": rng.choice(Outcome.Status.values)},
-    )
+    if wished:
+        went = {"status": Outcome.Status.ENROLLED, **Outcome.to(rng.choice(wished))}
+    else:
+        went = {"status": rng.choice(Outcome.Status.values)}
+    return Outcome(school_id=student.school_id, student=student, **went)
 
 
 def _add_counseling(school: School, chosen: list[Student], author: User, rng: Random) -> None:
-    current, today = (
-        list(school.students.filter(exam_year=YEAR).order_by("pk")),
-        timezone.localdate(),
-    )
+    current = list(school.students.filter(exam_year=YEAR).order_by("pk"))
+    today = timezone.localdate()
 
     def one_in(count: int) -> list[Student]:
         return list(dict.fromkeys([*chosen, *rng.sample(current, len(current) // count)]))
 
-    Note.objects.bulk_create(
-        Note(
-            student=student,
-            author=author,
-            text=text,
-            shared=True,
-            follow_up=today + timedelta(rng.randint(-9, 60)),
-        )
-        for student in one_in(3) + 2 * chosen
-        for text in story.NOTES
-    )
+    notes = []
+    for student in one_in(3) + 2 * chosen:
+        for text in story.NOTES:
+            day = today + timedelta(rng.randint(-9, 60))
+            notes.append(
+                Note(student=student, author=author, text=text, shared=True, follow_up=day)
+            )
+    Note.objects.bulk_create(notes)
     Advice.objects.bulk_create(
         Advice(student=student, author=author, text=story.ADVICE) for student in one_in(4)
     )
-    Target.objects.bulk_create(
-        Target(student=student, paper=paper, score=rng.randint(6, 9))
-        for student in one_in(2)
-        for paper in ("math", "literature", *student.electives)
-    )
-    Override.objects.bulk_create(
-        Override(student=student, author=author, what=what, value=value, reason=story.NOTES[0])
-        for what, value in (("leaning", "balanced"), ("literature", "6.5"))
-        for student in one_in(25)
-    )
+    targets = []
+    for student in one_in(2):
+        for paper in ("math", "literature", *student.electives):
+            targets.append(Target(student=student, paper=paper, score=rng.randint(6, 9)))
+    Target.objects.bulk_create(targets)
+    for what, value in (("leaning", "balanced"), ("literature", "6.5")):
+        Override.objects.bulk_create(
+            Override(student=student, author=author, what=what, value=value, reason=story.NOTES[0])
+            for student in one_in(25)
+        )
     Consent.objects.bulk_create(
         Consent(student=student, agreed=True, given_by=Consent.Giver.BOTH, recorded_by=author)
         for student in one_in(1)
@@ -370,16 +350,14 @@ def _next_uploads(
     students = list(school.students.filter(exam_year=YEAR))
     for student in students:
         student.region = rng.choice(Student.Region.values)
-    figures = csv_text(
-        ["Năm", "Môn", "Điểm trung bình", "Độ lệch chuẩn"], [(YEAR - 1, "Toán", 6.1, 1.6)]
-    ).encode()
+    headers = ["Năm", "Môn", "Điểm trung bình", "Độ lệch chuẩn"]
+    figures = csv_text(headers, [(YEAR - 1, "Toán", 6.1, 1.6)]).encode()
+    _past_lists, new_list = admitted.sample_workbooks(len(pupils), seed + 1).items()
     return {
         "marks": [_with_slips(pupils, (12, "term2", 0), rng)],
         "details": [File("Ưu tiên.xlsx", changes.workbook(students))],
         "answers": [_form_answers(school, day=2)],
-        "admitted": [
-            File(*file) for file in admitted.sample_workbooks(len(pupils), seed + 1).items()
-        ][1:],
+        "admitted": [File(*new_list)],
         "cutoffs": [File("Điểm chuẩn.xlsx", _lowered_cutoffs())],
         "national": [File("Phổ điểm.csv", figures)],
     }

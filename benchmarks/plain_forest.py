@@ -17,12 +17,14 @@ from students.curriculum import GRADES
 
 def plain_forest_mae(table: pd.DataFrame, year: int) -> float:
     papers = [name.removesuffix("_exam") for name in table.columns if name.endswith("_exam")]
-    inputs = pd.concat(
-        [_year_mark(table, paper, grade) for paper in papers for grade in GRADES], axis=1
-    )
-    return fmean(
-        _mae(inputs, table[f"{paper}_exam"].dropna(), table["exam_year"], year) for paper in papers
-    )
+    year_marks = []
+    for paper in papers:
+        year_marks += [_year_mark(table, paper, grade) for grade in GRADES]
+    inputs = pd.concat(year_marks, axis=1)
+    errors = []
+    for paper in papers:
+        errors.append(_mae(inputs, table[f"{paper}_exam"].dropna(), table["exam_year"], year))
+    return fmean(errors)
 
 
 def _year_mark(table: pd.DataFrame, subject: str, grade: int) -> pd.Series:

@@ -1,5 +1,4 @@
-"""A province on PostgreSQL and Redis: does the work grow with the schools, and does one school
-notice the others?
+"""A province on PostgreSQL and Redis: how the work grows, and whether one school slows another.
 
 .ci/with-postgres python -m benchmarks.province [--schools 100] [--students 1000] [--sample 5]
 
@@ -18,11 +17,10 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import harness
-from predictions.demo.invented import invent_cohort
+from predictions.demo.invented import TERMS, invent_cohort
 from tests.processes import Installation, kill, wait_until
 from tests.visitor import Visitor
 
-TERMS = [(grade, period, 0) for grade in (10, 11, 12) for period in ("term1", "term2")]
 PAGES = (
     "/overview/",
     "/students/",
@@ -45,11 +43,11 @@ def write_workbooks(students: int) -> list[Path]:
     from tests.operations.invented_school import grade_files
 
     folder = harness.scratch_folder()
-    for year, periods in (2026, [*TERMS, (12, "exam", 0)]), (2027, TERMS[:-1]):
-        for number, file in enumerate(grade_files(invent_cohort(year, students // 2), periods)):
-            (
-                folder / f"{'past' if year == 2026 else 'current'} {'abcdefg'[number]}.xlsx"
-            ).write_bytes(file.content)
+    cohorts = [("past", 2026, [*TERMS, (12, "exam", 0)]), ("current", 2027, TERMS[:-1])]
+    for name, year, periods in cohorts:
+        files = grade_files(invent_cohort(year, students // 2), periods)
+        for letter, file in zip("abcdefg", files, strict=False):
+            (folder / f"{name} {letter}.xlsx").write_bytes(file.content)
     return sorted(folder.iterdir())
 
 
@@ -66,8 +64,9 @@ def import_schools(site: Installation, numbers: range, files: list[Path]) -> lis
 
 
 def retrain(site: Installation, numbers: range, workers: int) -> float:
-    """Seconds per school, with what follows a retraining, once each worker has warmed up on a
-    school of its own.
+    """Seconds per school, with the jobs that follow a retraining.
+
+    Each worker first warms up on a school of its own.
     """
     site.sql("UPDATE jobs_job SET not_before = '2999-01-01' WHERE state = 'queued'")
     processes = [site.worker() for _ in range(workers)]
@@ -102,10 +101,9 @@ def compare_pages(province: Installation, alone: Installation) -> None:
     student = alone.value("SELECT MIN(student_id) FROM scores_forecast WHERE exam_year = 2027")
     print("Pages of one school, in the province and alone (target: a ratio of at most 1.5)")
     for page in PAGES:
-        rounds = [
-            [_seconds(visitor, page.format(student)) for visitor in visitors]
-            for _ in range(PAGE_REPEATS)
-        ]
+        rounds = []
+        for _ in range(PAGE_REPEATS):
+            rounds.append([_seconds(visitor, page.format(student)) for visitor in visitors])
         shared, own = (1000 * statistics.median(column) for column in zip(*rounds, strict=True))
         print(f"  {page}: {shared:.1f} ms, {own:.1f} ms, ratio {shared / own:.2f}")
 
@@ -118,11 +116,9 @@ def _seconds(visitor: Visitor, path: str) -> float:
 
 
 def grow(site: Installation, schools: int, sample: int, files: list[Path]) -> None:
-    first, second, rest = (
-        range(sample + 1),
-        range(sample + 1, 2 * sample + 2),
-        range(2 * sample + 2, schools),
-    )
+    first = range(sample + 1)
+    second = range(sample + 1, 2 * sample + 2)
+    rest = range(2 * sample + 2, schools)
     imports = import_schools(site, first, files)
     small = retrain(site, first, workers=1)
     imports += import_schools(site, range(len(first), schools), files)

@@ -56,15 +56,11 @@ def one_correction(students: int) -> list[Target]:
 
 
 def _correct(site: Installation, admin: Visitor, pk: int, code: str) -> float:
-    """Seconds from saving a mark until the student's page and the roster have both been read with
-    its effect.
-    """
+    """Seconds from saving a mark until the student's page and the roster both show its effect."""
 
     def shown() -> list[str]:
-        own_page, roster = (
-            admin.get(f"/students/{pk}/").text,
-            admin.get(f"/students/?q={code}").text,
-        )
+        own_page = admin.get(f"/students/{pk}/").text
+        roster = admin.get(f"/students/?q={code}").text
         return [
             str(re.findall('class="score">([^<]*)', own_page)),
             roster.split("<tbody>")[1].split("</tr>")[0],

@@ -1,5 +1,4 @@
-"""The whole `retrain` command against the plain forest, on 6,000 past and 1,000 current invented
-students.
+"""The whole `retrain` command against the plain forest, on 7,000 invented students.
 
 python -m benchmarks.retraining [--large] [--seed N]
 """
@@ -7,18 +6,18 @@ python -m benchmarks.retraining [--large] [--seed N]
 import argparse
 import csv
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from benchmarks import harness
 from benchmarks.harness import Target
-from predictions.demo.invented import Pupil, invent_cohort
+from predictions.demo.invented import TERMS, Pupil, invent_cohort
 from students import curriculum
 
 PAST = {2021: 2000, 2022: 2000, 2023: 2000}
 YEAR, CURRENT = 2024, 1000
 PAPERS = curriculum.papers(YEAR)
-TERMS = [(grade, term, 0) for grade in curriculum.GRADES for term in ("term1", "term2")]
 EXAM = (12, "exam", 0)
 
 
@@ -28,19 +27,15 @@ def against_the_plain_forest(seed: int) -> list[Target]:
     plain = harness.python("-m", "benchmarks.plain_forest", _write_table(cohorts), YEAR)
     ratio = plain.seconds / ours.seconds
     found = f"{ours.seconds:.1f} s against {plain.seconds:.1f} s, {ratio:.1f}x"
-    return [
-        Target(
-            "Retraining is at least 3 times as fast as the plain forest (aim: 5)", found, ratio >= 3
-        )
-    ]
+    wanted = "Retraining is at least 3 times as fast as the plain forest (aim: 5)"
+    return [Target(wanted, found, ratio >= 3)]
 
 
 def tenfold(seed: int) -> list[Target]:
     school, cohorts = _usual_school(seed)
-    usual, large = (
-        harness.manage("retrain", "--school", s)
-        for s in (school, _store("Tenfold", cohorts, copies=10))
-    )
+    large_school = _store("Tenfold", cohorts, copies=10)
+    usual = harness.manage("retrain", "--school", school)
+    large = harness.manage("retrain", "--school", large_school)
     ratio = large.seconds / usual.seconds
     return [
         Target(
@@ -58,19 +53,16 @@ def _usual_school(seed: int) -> tuple[Any, list[list[Pupil]]]:
 
 def _invent(year: int, size: int, seed: int) -> list[Pupil]:
     """Just what the plain forest reads: nine subjects and six terms, with no gaps."""
-    whole = [
-        pupil for pupil in invent_cohort(year, size + size // 10, seed) if TERMS[0] in pupil.marks
-    ][:size]
-    return [
-        replace(
-            p,
-            marks={
-                key: {s: m for s, m in p.marks[key].items() if s in PAPERS}
-                for key in (*TERMS, EXAM)
-            },
-        )
-        for p in whole
-    ]
+    invented = invent_cohort(year, size + size // 10, seed)
+    without_gaps = [pupil for pupil in invented if TERMS[0] in pupil.marks]
+    pupils = []
+    for pupil in without_gaps[:size]:
+        marks = {}
+        for period in (*TERMS, EXAM):
+            given = pupil.marks[period]
+            marks[period] = {subject: given[subject] for subject in given if subject in PAPERS}
+        pupils.append(replace(pupil, marks=marks))
+    return pupils
 
 
 def _store(name: str, cohorts: list[list[Pupil]], copies: int) -> Any:
@@ -85,19 +77,18 @@ def _store(name: str, cohorts: list[list[Pupil]], copies: int) -> Any:
 
 def _write_table(cohorts: list[list[Pupil]]) -> Path:
     path = harness.scratch_folder() / "students.csv"
-    headers = [f"{s}_{grade}_{term}" for grade, term, _ in TERMS for s in PAPERS] + [
-        f"{s}_exam" for s in PAPERS
-    ]
+    headers = ["exam_year"]
+    for grade, term, _ in TERMS:
+        headers += [f"{paper}_{grade}_{term}" for paper in PAPERS]
+    headers += [f"{paper}_exam" for paper in PAPERS]
     with path.open("w", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(["exam_year", *headers])
-        for pupil in (pupil for pupils in cohorts for pupil in pupils):
-            writer.writerow(
-                [
-                    pupil.exam_year,
-                    *(pupil.marks[key].get(s) for key in (*TERMS, EXAM) for s in PAPERS),
-                ]
-            )
+        writer.writerow(headers)
+        for pupil in chain.from_iterable(cohorts):
+            marks = []
+            for period in (*TERMS, EXAM):
+                marks += [pupil.marks[period].get(paper) for paper in PAPERS]
+            writer.writerow([pupil.exam_year, *marks])
     return path
 
 

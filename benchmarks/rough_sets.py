@@ -1,5 +1,6 @@
-"""Time and memory of rough sets on invented tables of up to 200,000 rows: `python -m
-benchmarks.rough_sets`.
+"""Time and memory of rough sets on invented tables of up to 200,000 rows.
+
+python -m benchmarks.rough_sets
 """
 
 import sys
@@ -21,14 +22,17 @@ SHAPES = ((15, 2), (15, 5), (15, 20), (ALL_REDUCTS_UP_TO, 5), (ALL_REDUCTS_UP_TO
 def analyse(rows: int, columns: int, values: int) -> None:
     rng = np.random.default_rng(0)
     table = rng.integers(0, values, (rows, columns))
-    decision = ((table[:, :3].sum(axis=1) > 1.5 * (values - 1)) ^ (rng.random(rows) < 0.05)).astype(
-        np.intp
-    )
+    is_high = table[:, :3].sum(axis=1) > 1.5 * (values - 1)
+    is_flipped = rng.random(rows) < 0.05
+    decision = (is_high ^ is_flipped).astype(np.intp)
     start = time.process_time()
     rough = DecisionTable(table, decision)
     reducts = rough.reducts()
-    rough.approximate(1), rough.dependency(), rough.core, rough.rules(reducts[0])
-    print(time.process_time() - start, len(reducts))
+    rough.approximate(1)
+    rough.dependency()
+    rough.rules(reducts[0])
+    core = rough.core
+    print(time.process_time() - start, len(reducts), len(core))
 
 
 def main() -> None:
@@ -49,4 +53,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    analyse(*map(int, sys.argv[1:])) if sys.argv[1:] else main()
+    if sys.argv[1:]:  # `main` runs each table in a process of its own, to see its memory
+        analyse(*map(int, sys.argv[1:]))
+    else:
+        main()

@@ -1,5 +1,4 @@
-"""Whether the national prior, applied to a whole country, gives the figures that the ministry
-published for 2025.
+"""Whether the national prior, applied to a whole country, gives the ministry's figures for 2025.
 
 python -m benchmarks.simulated_country [--seed N] [--fit]
 
@@ -29,7 +28,7 @@ SCHOOLS, STUDENTS = 2000, 200
 TOLERANCE = 0.05
 
 
-class Published(NamedTuple):
+class MinistryFigures(NamedTuple):
     transcript: float  # the three-year mean mark of those who sat the paper
     correlation: float  # between that mark and the result
     assumed: str = ""  # which of the two was not published
@@ -37,29 +36,29 @@ class Published(NamedTuple):
 
 # The ministry's figures, as the press reported them. Where it gave a range, this is its middle.
 PUBLISHED = {
-    "math": Published(7.03, 0.66),  # the mean of 0.67, 0.68 and 0.63, which are for single years
-    "literature": Published(7.12, 0.598),
+    # The mean of 0.67, 0.68 and 0.63, which are for single years.
+    "math": MinistryFigures(7.03, 0.66),
+    "literature": MinistryFigures(7.12, 0.598),
     # Said only to be under 0.6 for single years.
-    "foreign_language": Published(6.95, 0.62, "correlation"),
-    "physics": Published(7.35, 0.62, "mark"),
-    "chemistry": Published(7.37, 0.645),
-    "biology": Published(7.61, 0.645),
-    "history": Published(7.69, 0.475),
-    "geography": Published(7.6, 0.475, "mark"),
-    "economics_law": Published(7.8, 0.475, "mark"),
-    "informatics": Published(7.98, 0.55, "correlation"),
+    "foreign_language": MinistryFigures(6.95, 0.62, "correlation"),
+    "physics": MinistryFigures(7.35, 0.62, "mark"),
+    "chemistry": MinistryFigures(7.37, 0.645),
+    "biology": MinistryFigures(7.61, 0.645),
+    "history": MinistryFigures(7.69, 0.475),
+    "geography": MinistryFigures(7.6, 0.475, "mark"),
+    "economics_law": MinistryFigures(7.8, 0.475, "mark"),
+    "informatics": MinistryFigures(7.98, 0.55, "correlation"),
     # Named with history and geography as weakest.
-    "industrial_technology": Published(8.05, 0.475, "correlation"),
+    "industrial_technology": MinistryFigures(8.05, 0.475, "correlation"),
 }
 
 # How schools' mean marks differ, by intake and generosity together: in everything, in a subject,
-# and in one term.
-# The first follows from the model's own `SCHOOL_SD` and `BETWEEN_SCHOOLS`. The others are assumed.
+# and in one term. The first follows from the model's own `SCHOOL_SD` and `BETWEEN_SCHOOLS`. The
+# others are assumed.
 SCHOOL_MARKS_SD, SUBJECT_MARKS_SD, TERM_MARKS_SD = 0.5, 0.25, 0.3
 # In these, results within each of three real schools spread far less than the country's, so schools
 # must differ more. Without this, the fit would make up the country's spread by overrating a
-# student's lead over
-# classmates.
+# student's lead over classmates.
 UNEVEN_SUBJECTS, UNEVEN_MARKS_SD = ("math", "foreign_language", "chemistry"), 1.0
 # The shares of a term mark's variance within a school; the rest is that term's own. In one real
 # school, marks correlated 0.63 within a subject and 0.54 across subjects.
@@ -87,9 +86,7 @@ class Figures(NamedTuple):
 
 
 def simulate(seed: int, schools: int = SCHOOLS) -> dict[str, Takers]:
-    """The parts are those of the prior before `SINCE_2025` is applied, so that `figures` can try
-    any table.
-    """
+    """Each paper's takers, before `SINCE_2025` is applied, so that `figures` can try any table."""
     rng = np.random.default_rng(seed)
     # Drawn for all schools at once and centred, so that the country's mean is not left to chance.
     school_sd = np.where(np.isin(SUBJECTS, UNEVEN_SUBJECTS), UNEVEN_MARKS_SD, SCHOOL_MARKS_SD)
@@ -201,9 +198,7 @@ def _students(rng: np.random.Generator, count: int) -> tuple[Array, Array]:
 
 
 def _means_for_published(forms: Array, sits: Array, school_marks: Array) -> Array:
-    """The country's mean marks, by term and subject, at which each paper's takers have the
-    published mean.
-    """
+    """The country's marks, by term and subject, that give a paper's takers the published mean."""
     wanted = np.empty(len(SUBJECTS))
     for paper, figure in PUBLISHED.items():
         wanted[COLUMN[paper]] = figure.transcript

@@ -66,9 +66,9 @@ def _second_start() -> Target:
     project = harness.scratch_folder()
     harness.python("-m", "django", "startproject", "bare", project, DJANGO_SETTINGS_MODULE="")
     bare = [sys.executable, str(project / "manage.py"), "runserver", "--noreload"]
-    pairs = [
-        (seconds_to_serve(START, "/login/"), seconds_to_serve(bare, "/")) for _ in range(ROUNDS)
-    ]
+    pairs = []
+    for _ in range(ROUNDS):
+        pairs.append((seconds_to_serve(START, "/login/"), seconds_to_serve(bare, "/")))
     ours, theirs = map(statistics.median, zip(*pairs, strict=True))
     found = f"{ours:.2f} s against {theirs:.2f} s, {ours / theirs:.1f}x"
     return Target(
@@ -115,9 +115,7 @@ def answers(port: int, path: str) -> bool:
 
 
 def first_visit_bytes(port: int, session: str) -> int:
-    """As Chromium counts them, headers included, with an empty cache and no proxy to compress
-    them.
-    """
+    """As Chromium counts them: with headers, an empty cache and no proxy to compress them."""
     from playwright.sync_api import sync_playwright
 
     address, total = f"http://127.0.0.1:{port}", 0

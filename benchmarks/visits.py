@@ -43,24 +43,21 @@ QUERIES = {
     "counseling:checklist": [PAST, "class_name=12A2"],
     "counseling:destinations": [PAST, "class_name=12A2"],
     "counseling:roster": [
-        *(
-            PAST,
-            NEXT,
-            LAST,
-            "q=nguyen",
-            "q=minh+an",
-            "class_name=12A2",
-            "level=Khá",
-            "leaning=social",
-            "intention=unknown",
-        ),
-        *(
-            "revise=math&sort=paper",
-            "missing=10-term1",
-            f"{PAST}&went=enrolled",
-            f"{PAST}&went=undecided",
-        ),
-        *(f"sort={sort}&{page}" for sort in SORTS for page in ("", LAST)),
+        PAST,
+        NEXT,
+        LAST,
+        "q=nguyen",
+        "q=minh+an",
+        "class_name=12A2",
+        "level=Khá",
+        "leaning=social",
+        "intention=unknown",
+        "revise=math&sort=paper",
+        "missing=10-term1",
+        f"{PAST}&went=enrolled",
+        f"{PAST}&went=undecided",
+        *(f"sort={sort}" for sort in SORTS),
+        *(f"sort={sort}&{LAST}" for sort in SORTS),
         *(f"show={state}&sort=urgency" for state in ("follow_up", *STATES)),
     ],
     "counseling:details": [LAST, "class_name=12A2", "show=no_electives"],
@@ -96,27 +93,25 @@ QUERIES = {
     "grades:correct": [LAST],
     "uploads:upload": ["rows=2&problems=2", "rows=9999&problems=9999"],
     "operations:audit": [
-        *(
-            "before=500",
-            "action=view",
-            "action=erase",
-            f"day={timezone.localdate() - timedelta(days=150)}",
-        ),
-        *("person=nguyen", "person=counselor", f"person=00{YEAR % 100}000007"),
+        "before=500",
+        "action=view",
+        "action=erase",
+        f"day={timezone.localdate() - timedelta(days=150)}",
+        "person=nguyen",
+        "person=counselor",
+        f"person=00{YEAR % 100}000007",
     ],
     "enrolment:offers": ["quota=200", "quota=40&part=1"],
     "enrolment:candidates": [LAST, "order=unlikely&q=an", "order=score"],
 }
+TYPED_SUBJECTS = ("math", "literature", "history", "physics", "chemistry")
 # Forms that only read, but are posted to keep marks out of the browser's history.
 POSTED: dict[str, dict[str, Any]] = {
     "situation:what_if": {"math": "9", "literature": "7,5"},
     "scores:quick": {
         "exam_year": YEAR,
-        **{
-            f"{s}_{g}_year": "7,5"
-            for s in ("math", "literature", "history", "physics", "chemistry")
-            for g in (10, 11)
-        },
+        **{f"{subject}_10_year": "7,5" for subject in TYPED_SUBJECTS},
+        **{f"{subject}_11_year": "7,5" for subject in TYPED_SUBJECTS},
     },
 }
 NEED_A_QUERY = ("catalogue:export",)  # the whole catalogue is a job's work
@@ -136,7 +131,8 @@ class Visit(NamedTuple):
 
     def __str__(self) -> str:
         day = f" on {self.day}" if self.day else ""
-        return f"{self.who}: {'POST ' * bool(self.posted)}{self.url}{day}"
+        method = "POST " if self.posted else ""
+        return f"{self.who}: {method}{self.url}{day}"
 
     def send(self) -> Any:
         if not (day := self.day):
@@ -146,15 +142,12 @@ class Visit(NamedTuple):
 
     def _request(self) -> Any:
         """An error or a redirect would be quick, and so must never pass for the page."""
-        client, headers = (
-            client_of(self.who),
-            {"HX-Request": "true"} if self.view in ASKED_BY_HTMX else {},
-        )
-        response = (
-            client.post(self.url, self.posted)
-            if self.posted
-            else client.get(self.url, headers=headers)
-        )
+        client = client_of(self.who)
+        headers = {"HX-Request": "true"} if self.view in ASKED_BY_HTMX else {}
+        if self.posted:
+            response = client.post(self.url, self.posted)
+        else:
+            response = client.get(self.url, headers=headers)
         if response.status_code != (302 if self.view in REDIRECTS else 200):
             raise SystemExit(f"{self} answered {response.status_code}")
         return response
@@ -232,25 +225,26 @@ class Visits:
     def _asking(self, view: str, pattern: URLPattern) -> Iterator[tuple[str, tuple[Any, ...]]]:
         readers = _readers(pattern.callback)
         if view in self.arguments:
-            yield from ((who, tuple(arguments)) for who, *arguments in self.arguments[view])
+            for who, *arguments in self.arguments[view]:
+                yield who, tuple(arguments)
         elif str(pattern.pattern).startswith(ABOUT_A_STUDENT):
             for name, student in self.students.items():
-                yield from (
-                    (who, (student.pk,)) for who in [readers[0], *[name] * ("keen" in readers)]
-                )
+                yield readers[0], (student.pk,)
+                if "keen" in readers:  # students may open it, so each opens their own
+                    yield name, (student.pk,)
             if Role.TEACHER in readers:
                 yield Role.TEACHER, (self.students["keen"].pk,)
         else:  # an admin sees what a counselor does
-            yield from ((who, ()) for who in readers if who != Role.ADMIN or who == readers[0])
+            for who in readers:
+                if who != Role.ADMIN or who == readers[0]:
+                    yield who, ()
 
     def _arguments(self) -> dict[str, list[tuple[Any, ...]]]:
         """For each view that needs more than a student: who asks, and then the arguments."""
-        school, students, counselor, admin = (
-            self.school,
-            self.students.values(),
-            Role.COUNSELOR,
-            Role.ADMIN,
-        )
+        school = self.school
+        students = self.students.values()
+        counselor = Role.COUNSELOR
+        admin = Role.ADMIN
         programme = max(
             whole_catalogue(school.pk).programmes, key=lambda programme: len(programme.cutoffs)
         )

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import harness
-from benchmarks.calibration import NEAR, Choices, print_figures, print_heading, print_table
+from benchmarks.calibration import NEAR, Pairings, print_figures, print_heading, print_table
 from benchmarks.cutoff_backtest import YEARS
 from benchmarks.cutoff_history import HISTORY, history_with
 from predictions.admissions.advice import simulation
@@ -25,6 +25,7 @@ from predictions.admissions.chances.chance import Chance
 from predictions.admissions.chances.fitting import real_cutoffs
 from predictions.admissions.chances.offers import offers_in
 from predictions.catalogue.snapshot import Catalogue
+from predictions.demo.invented import TERMS
 from predictions.scores.forest.national import built_in
 from predictions.scores.forest.outlook import Outlook
 from predictions.situation.rules import built_in_rules
@@ -42,24 +43,18 @@ class WishList(NamedTuple):
 
 def exam_in(year: int, pupil: dict[str, str]) -> dict[str, float]:
     """From 2025 a pupil keeps Toán, Văn and the first two subjects of their block."""
-    sat = {
-        name.removesuffix("_exam"): float(score)
-        for name, score in pupil.items()
-        if name.endswith("_exam") and score
-    }
-    if year >= curriculum.NEW_EXAM_YEAR:
-        sat = {
-            paper: sat[paper] for paper in sat.keys() - {"foreign_language", "biology", "civics"}
-        }
-    known, then = built_in().known, int(pupil["exam_year"])
-    return {
-        paper: round(known(paper, year).score(known(paper, then).standing(sat[paper])), 2)
-        for paper in sat
-    }
+    dropped = ("foreign_language", "biology", "civics") if year >= curriculum.NEW_EXAM_YEAR else ()
+    national = built_in()
+    scores = {}
+    for paper, score in marks_in(pupil, "_exam").items():
+        if paper not in dropped:
+            standing = national.known(paper, int(pupil["exam_year"])).standing(score)
+            scores[paper] = round(national.known(paper, year).score(standing), 2)
+    return scores
 
 
-def transcript(pupil: dict[str, str], grade: int, period: str) -> dict[str, float]:
-    ending = f"_{grade}_{period}"
+def marks_in(pupil: dict[str, str], ending: str) -> dict[str, float]:
+    """By subject, from the columns whose names end so, such as `math_10_term1`."""
     return {
         name.removesuffix(ending): float(mark)
         for name, mark in pupil.items()
@@ -74,7 +69,8 @@ def forecast(year: int, pupils: list[dict[str, str]]) -> list[tuple[Outlook, dic
     from students.core.jobs import runner
     from students.models import Marks, School, Student
 
-    school, marks, kept = School.objects.create(name=f"A in {year}"), [], {}
+    school = School.objects.create(name=f"A in {year}")
+    marks, kept = [], {}
     for pupil in pupils:
         cohort = year + int(pupil["exam_year"]) - TESTED_COHORT
         exam = exam_in(cohort, pupil)
@@ -82,17 +78,15 @@ def forecast(year: int, pupils: list[dict[str, str]]) -> list[tuple[Outlook, dic
         student = Student.objects.create(
             school=school, exam_year=cohort, full_name=pupil["full_name"], electives=electives
         )
-        periods = {
-            (g, p): transcript(pupil, g, p) for g in curriculum.GRADES for p in ("term1", "term2")
-        }
+        periods = {(grade, term): marks_in(pupil, f"_{grade}_{term}") for grade, term, _ in TERMS}
         if cohort == year:
             kept[student] = exam
         else:
             periods[12, "exam"] = exam
-        marks += [
-            Marks(school=school, student=student, grade=g, period=p, scores=s)
-            for (g, p), s in periods.items()
-        ]
+        for (grade, period), scores in periods.items():
+            marks.append(
+                Marks(school=school, student=student, grade=grade, period=period, scores=scores)
+            )
     Marks.objects.bulk_create(marks)
     runner.run_here(school, RETRAIN)
     outlooks = {situation.student.pk: situation.outlook for situation in situations_of(kept)}
@@ -108,41 +102,36 @@ def totals(assessment: Assessment) -> np.ndarray:
 
 def backtest(
     year: int, pupils: list[dict[str, str]], catalogue_before: Callable[[int], Catalogue]
-) -> tuple[Choices, list[WishList]]:
-    catalogue, rules, random = (
-        catalogue_before(year),
-        built_in_rules(year),
-        np.random.default_rng(year),
-    )
+) -> tuple[Pairings, list[WishList]]:
+    catalogue = catalogue_before(year)
+    rules = built_in_rules(year)
+    random = np.random.default_rng(year)
     offers = offers_in(catalogue, ())
     real = real_cutoffs(offers, catalogue_before(year + 1), year)
     parts, lists = [], []
     for outlook, exam in forecast(year, pupils):
         before = assess(ExamCandidate(outlook), catalogue, rules)
-        expected, scored = (
-            totals(before),
-            totals(assess(ExamCandidate(Outlook(year, {}).with_results(exam)), catalogue, rules)),
-        )
+        after = assess(ExamCandidate(Outlook(year, {}).with_results(exam)), catalogue, rules)
+        expected, scored = totals(before), totals(after)
         rows = np.flatnonzero(
             (offers.year == year - 1)
             & ~np.isnan(real + scored)
             & (abs(expected - offers.last) <= NEAR)
         )
         chances, admitted = before.chances(rows), scored[rows] >= real[rows]
-        parts.append(Choices(chances, admitted, expected[rows] >= offers.last[rows]))
+        parts.append(Pairings(chances, admitted, expected[rows] >= offers.last[rows]))
         if len(rows) >= WISHES:
             picks = random.choice(len(rows), WISHES, replace=False)
             clears = simulation.cleared(
                 before, [Chance(before, rows[pick], chances[pick]) for pick in picks]
             )
-            lists.append(
-                WishList(
-                    simulation.landings(clears)[1],
-                    float(np.prod(1 - chances[picks])),
-                    not admitted[picks].any(),
-                )
+            wish_list = WishList(
+                simulated=simulation.landings(clears)[1],
+                independent=float(np.prod(1 - chances[picks])),
+                missed=not admitted[picks].any(),
             )
-    return Choices.joined(parts), lists
+            lists.append(wish_list)
+    return Pairings.joined(parts), lists
 
 
 def main() -> None:
@@ -151,11 +140,8 @@ def main() -> None:
         "--data", type=Path, required=True, help=f"the folder with {HISTORY} and school_a"
     )
     data = parser.parse_args().data.resolve()
-    pupils = list(
-        csv.DictReader(
-            (data / "school_a" / "students.csv").read_text(encoding="utf-8").splitlines()
-        )
-    )
+    table = (data / "school_a" / "students.csv").read_text(encoding="utf-8")
+    pupils = list(csv.DictReader(table.splitlines()))
     harness.start_django()
     catalogue_before = history_with([data / HISTORY])[0]
 
@@ -165,12 +151,13 @@ def main() -> None:
         f"in each of {len(YEARS)} years"
     )
     print_heading()
-    for year, (choices, _) in zip(YEARS, results, strict=True):
+    lists = []
+    for year, (choices, wish_lists) in zip(YEARS, results, strict=True):
+        lists += wish_lists
         print_figures(str(year), len(choices.chance), choices.figures())
-    together = Choices.joined([choices for choices, _ in results])
+    together = Pairings.joined([choices for choices, _ in results])
     print_figures("together", len(together.chance), together.figures())
     print_table(together)
-    lists = [wish_list for _, year in results for wish_list in year]
     simulated, independent, missed = np.mean(lists, axis=0)
     print(f"\n{len(lists)} lists of {WISHES} random wishes: {missed:.1%} missed them all")
     print(f"simulated {simulated:.1%}; taking the wishes as independent, {independent:.1%}")

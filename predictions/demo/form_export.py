@@ -1,6 +1,4 @@
-"""What a Google form gives back once some invented students have answered it, as loosely as real
-ones do.
-"""
+"""A Google form's export, with invented answers as loosely typed as real ones."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -28,7 +26,8 @@ ANSWERS = [
 
 
 def form_export(pupils: Sequence[Pupil]) -> bytes:
-    sent, rows = datetime(pupils[0].exam_year - 1, 9, 15, 20), []
+    sent = datetime(pupils[0].exam_year - 1, 9, 15, 20)
+    rows = []
     for number, (pupil, answers) in enumerate(zip(pupils, ANSWERS, strict=False)):
         sent += timedelta(minutes=17)
         name = fold(pupil.full_name) if number % 2 else pupil.full_name

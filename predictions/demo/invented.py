@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from functools import cache
 from random import Random
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,32 +26,49 @@ MIDDLE_NAMES = (
 ).split()
 GIVEN_NAMES = (
     "An Anh Ân Bình Châu Chi Dũng Duy Dương Đạt Giang Hà Hân Hiền Hiếu Hòa Huy Hương Khang Khoa "
-    "Khuê Lâm Linh Long "
-    "Mai Minh My Nam Ngân Nghi Nguyên Nhi Phong Phúc Quân Quyên Sơn Tâm Thảo Thư Thủy Trang Trí Tú "
-    "Uyên Vinh Vy Yến"
+    "Khuê Lâm Linh Long Mai Minh My Nam Ngân Nghi Nguyên Nhi Phong Phúc Quân Quyên Sơn Tâm Thảo "
+    "Thư Thủy Trang Trí Tú Uyên Vinh Vy Yến"
 ).split()
 
-# Subject: grade-10 mean mark, spread, weight of general ability, weight of the leaning toward the
-# sciences.
+
+class Marking(NamedTuple):
+    """How the marks of one subject come about."""
+
+    mean: float  # in grade 10
+    spread: float
+    on_general: float  # the weight of general ability
+    on_leaning: float  # the weight of the leaning toward the sciences
+
+
 SUBJECTS = {
-    "math": (6.7, 1.25, 0.82, 0.35),
-    "literature": (6.8, 0.8, 0.62, -0.42),
-    "foreign_language": (6.6, 1.2, 0.68, -0.05),
-    "physics": (6.9, 1.1, 0.78, 0.42),
-    "chemistry": (6.8, 1.15, 0.78, 0.38),
-    "biology": (7.1, 0.95, 0.74, 0.15),
-    "history": (7.2, 0.95, 0.68, -0.4),
-    "geography": (7.3, 0.8, 0.68, -0.35),
-    "civics": (7.8, 0.75, 0.6, -0.3),
-    "economics_law": (7.6, 0.8, 0.62, -0.3),
-    "informatics": (7.6, 0.85, 0.62, 0.3),
-    "technology": (7.8, 0.7, 0.55, 0.1),
-    "defence": (8.0, 0.6, 0.4, 0.0),
+    "math": Marking(6.7, 1.25, 0.82, 0.35),
+    "literature": Marking(6.8, 0.8, 0.62, -0.42),
+    "foreign_language": Marking(6.6, 1.2, 0.68, -0.05),
+    "physics": Marking(6.9, 1.1, 0.78, 0.42),
+    "chemistry": Marking(6.8, 1.15, 0.78, 0.38),
+    "biology": Marking(7.1, 0.95, 0.74, 0.15),
+    "history": Marking(7.2, 0.95, 0.68, -0.4),
+    "geography": Marking(7.3, 0.8, 0.68, -0.35),
+    "civics": Marking(7.8, 0.75, 0.6, -0.3),
+    "economics_law": Marking(7.6, 0.8, 0.62, -0.3),
+    "informatics": Marking(7.6, 0.85, 0.62, 0.3),
+    "technology": Marking(7.8, 0.7, 0.55, 0.1),
+    "defence": Marking(8.0, 0.6, 0.4, 0.0),
 }
 GRADE_LIFT = {10: 0.0, 11: 0.2, 12: 0.65}  # marks grow more generous toward graduation
 CORE = ("math", "literature", "foreign_language", "history", "defence")
 
 Period = tuple[int, str, int]  # grade, period, sitting
+TERMS: list[Period] = [
+    (10, "term1", 0),
+    (10, "term2", 0),
+    (11, "term1", 0),
+    (11, "term2", 0),
+    (12, "term1", 0),
+    (12, "term2", 0),
+]
+# What each sitting adds to a student's standing: mock exams go worse than the real one.
+EASE: dict[Period, float] = {(12, "mock", 1): -0.35, (12, "mock", 2): -0.1, (12, "exam", 0): 0.0}
 
 
 @dataclass(frozen=True)
@@ -94,13 +112,13 @@ def invent_cohort(
     """
     rng = Random(f"{exam_year}/{seed}")
     drift = {subject: rng.gauss(0, 0.15) for subject in SUBJECTS}
-    leanings = sorted(
-        (rng.gauss(0, 1) for _ in range(size)), key=lambda leaning: rng.gauss(0, 0.8) - leaning
-    )
-    return [
-        _invent_pupil(rng, exam_year, n, size, leaning, drift, classes)
-        for n, leaning in enumerate(leanings)
-    ]
+    leanings = [rng.gauss(0, 1) for _ in range(size)]
+    # The science classes come first, and most of those who lean that way are in them.
+    leanings.sort(key=lambda leaning: rng.gauss(0, 0.8) - leaning)
+    pupils = []
+    for number, leaning in enumerate(leanings):
+        pupils.append(_invent_pupil(rng, exam_year, number, size, leaning, drift, classes))
+    return pupils
 
 
 def latest_national_year() -> int:
@@ -127,51 +145,68 @@ def _invent_pupil(
     in_science_class = room * classes.size < size * 0.5
     streams = classes.science if in_science_class else classes.social
     studied = _studied(year, streams[room % len(streams)])
-    general, trend = rng.gauss(0, 1), rng.gauss(0, 0.22)
+    general = rng.gauss(0, 1)
+    trend = rng.gauss(0, 0.22)
     ability = {subject: _ability(rng, subject, general, leaning) for subject in studied}
-    first_grade = 11 if rng.random() < 0.03 else 10  # transfers arrive without their earlier marks
-    for grade in range(first_grade, 13):
-        form = {s: ability[s] + trend * (grade - 12) + rng.gauss(0, 0.3) for s in studied}
-        for period in ("term1", "term2"):
-            slump = 1.5 * (rng.random() < 0.015)  # illness, or trouble at home
-            pupil.marks[grade, period, 0] = {
-                s: _mark(rng, s, grade, form[s] - slump, drift[s]) for s in studied
-            }
+    pupil.marks = _transcript(rng, ability, trend, drift)
     pupil.electives = _choose_electives(rng, year, ability, in_science_class)
-    sat = [
-        p
-        for p in curriculum.papers(year)
-        if p in pupil.electives or p not in curriculum.elective_papers(year)
-    ]
-    readiness = rng.gauss(0, 0.3)
-    skill = {
-        p: 0.2 + 0.7 * ability[curriculum.subject_of(p)] + readiness + rng.gauss(0, 0.25)
-        for p in sat
-    }
-    for key, ease in (((12, "mock", 1), -0.35), ((12, "mock", 2), -0.1), ((12, "exam", 0), 0.0)):
-        pupil.marks[key] = {
-            p: _exam_score(year, p, skill[p] + ease + rng.gauss(0, 0.42)) for p in sat
-        }
+    pupil.marks |= _exams(rng, year, ability, pupil.electives)
     return pupil
 
 
+def _transcript(
+    rng: Random, ability: dict[str, float], trend: float, drift: dict[str, float]
+) -> dict[Period, dict[str, float]]:
+    """`trend` is the student's gain in a year, and `drift` the cohort's marking by subject."""
+    transcript = {}
+    first_grade = 11 if rng.random() < 0.03 else 10  # transfers arrive without their earlier marks
+    for grade in range(first_grade, 13):
+        form = {}
+        for subject in ability:
+            form[subject] = ability[subject] + trend * (grade - 12) + rng.gauss(0, 0.3)
+        for period in ("term1", "term2"):
+            slump = 1.5 * (rng.random() < 0.015)  # illness, or trouble at home
+            marks = {}
+            for subject in ability:
+                marks[subject] = _mark(rng, subject, grade, form[subject] - slump, drift[subject])
+            transcript[grade, period, 0] = marks
+    return transcript
+
+
+def _exams(
+    rng: Random, year: int, ability: dict[str, float], electives: list[str]
+) -> dict[Period, dict[str, float]]:
+    readiness = rng.gauss(0, 0.3)
+    skills = {}
+    for paper in curriculum.papers(year):
+        if paper in electives or paper not in curriculum.elective_papers(year):
+            in_class = ability[curriculum.subject_of(paper)]
+            skills[paper] = 0.2 + 0.7 * in_class + readiness + rng.gauss(0, 0.25)
+    exams = {}
+    for sitting, ease in EASE.items():
+        scores = {}
+        for paper, skill in skills.items():
+            scores[paper] = _exam_score(year, paper, skill + ease + rng.gauss(0, 0.42))
+        exams[sitting] = scores
+    return exams
+
+
 def _studied(year: int, stream: Sequence[str]) -> tuple[str, ...]:
-    return (
-        (*CORE, *stream)
-        if year >= curriculum.NEW_EXAM_YEAR
-        else curriculum.transcript_subjects(year)
-    )
+    if year < curriculum.NEW_EXAM_YEAR:
+        return curriculum.transcript_subjects(year)
+    return (*CORE, *stream)
 
 
 def _ability(rng: Random, subject: str, general: float, leaning: float) -> float:
-    *_, on_general, on_leaning = SUBJECTS[subject]
-    knack = (1 - on_general**2 - on_leaning**2) ** 0.5
-    return on_general * general + on_leaning * leaning + rng.gauss(0, knack)
+    marking = SUBJECTS[subject]
+    knack = (1 - marking.on_general**2 - marking.on_leaning**2) ** 0.5
+    return marking.on_general * general + marking.on_leaning * leaning + rng.gauss(0, knack)
 
 
 def _mark(rng: Random, subject: str, grade: int, form: float, drift: float) -> float:
-    mean, spread, *_ = SUBJECTS[subject]
-    mark = mean + GRADE_LIFT[grade] + drift + spread * (0.85 * form + rng.gauss(0, 0.42))
+    marking = SUBJECTS[subject]
+    usual = marking.mean + GRADE_LIFT[grade] + drift
+    mark = usual + marking.spread * (0.85 * form + rng.gauss(0, 0.42))
     if mark > 9:  # teachers are slow to give the last point
         mark = 9 + (mark - 9) / (mark - 8)
     return round(max(mark, 2.0), 1)
@@ -183,14 +218,16 @@ def _choose_electives(
     block = curriculum.blocks(year)["natural" if prefers_science else "social"]
     if year < curriculum.NEW_EXAM_YEAR:
         return list(block)
-    appeal = {
-        paper: ability[subject]
-        + rng.gauss(0, 0.5)
-        + (paper in block)
-        - 1.3 * (subject in ("informatics", "technology"))
-        for paper in curriculum.elective_papers(year)
-        if (subject := curriculum.subject_of(paper)) in ability
-    }
+    appeal = {}
+    for paper in curriculum.elective_papers(year):
+        subject = curriculum.subject_of(paper)
+        if subject not in ability:
+            continue
+        appeal[paper] = ability[subject] + rng.gauss(0, 0.5)
+        if paper in block:
+            appeal[paper] += 1
+        if subject in ("informatics", "technology"):  # few sit these
+            appeal[paper] -= 1.3
     appeal["foreign_language"] += 0.7
     appeal.pop("agricultural_technology" if prefers_science else "industrial_technology", None)
     return sorted(appeal, key=appeal.__getitem__)[-2:]
@@ -208,7 +245,8 @@ def _national_quantiles() -> dict[tuple[int, str], tuple[list[float], list[float
     rows = [row for row in read_facts("national_scores.csv") if row["kind"] == "subject"]
     columns = [name for name in rows[0] if name.startswith("p")]
     percents = [float(name[1:]) for name in columns]
-    return {
-        (int(row["year"]), row["code"]): (percents, [float(row[name]) for name in columns])
-        for row in rows
-    }
+    quantiles = {}
+    for row in rows:
+        scores = [float(row[name]) for name in columns]
+        quantiles[int(row["year"]), row["code"]] = percents, scores
+    return quantiles

@@ -2,16 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from predictions.demo.invented import Period, Pupil
+from predictions.demo.invented import TERMS, Period, Pupil
 from students.models import Marks, School, Student
 
 MID_GRADE_12: Period = (12, "mock", 1)
 BEFORE_THE_EXAM: Period = (12, "mock", 2)
 EXAM: Period = (12, "exam", 0)
-SCHOOL_CAREER: list[Period] = [
-    *((10, "term1", 0), (10, "term2", 0), (11, "term1", 0), (11, "term2", 0)),
-    *((12, "term1", 0), MID_GRADE_12, (12, "term2", 0), BEFORE_THE_EXAM, EXAM),
-]
+SCHOOL_CAREER: list[Period] = [*TERMS[:-1], MID_GRADE_12, TERMS[-1], BEFORE_THE_EXAM, EXAM]
 
 
 def store_cohort(school: School, pupils: Sequence[Pupil], until: Period = EXAM) -> list[Student]:
@@ -30,20 +27,21 @@ def store_results(students: Sequence[Student], pupils: Sequence[Pupil]) -> None:
 def _store_marks(
     students: Sequence[Student], pupils: Sequence[Pupil], periods: Collection[Period]
 ) -> None:
-    rows = (
-        Marks(
-            school_id=student.school_id,
-            student=student,
-            grade=grade,
-            period=period,
-            sitting=sitting,
-            scores=scores,
-            class_name=f"{grade}{pupil.room}",
-        )
-        for student, pupil in zip(students, pupils, strict=True)
-        for (grade, period, sitting), scores in pupil.marks.items()
-        if (grade, period, sitting) in periods
-    )
+    rows = []
+    for student, pupil in zip(students, pupils, strict=True):
+        for (grade, period, sitting), scores in pupil.marks.items():
+            if (grade, period, sitting) not in periods:
+                continue
+            marks = Marks(
+                school_id=student.school_id,
+                student=student,
+                grade=grade,
+                period=period,
+                sitting=sitting,
+                scores=scores,
+                class_name=f"{grade}{pupil.room}",
+            )
+            rows.append(marks)
     Marks.objects.bulk_create(rows, batch_size=2000)
 
 

@@ -53,7 +53,8 @@ def current_cohort(size: int) -> list[Pupil]:
 
 
 def fill_school(school: School, size: int = SIZE, past_size: int | None = None) -> None:
-    past_size, last = past_size or size, latest_national_year()
+    past_size = past_size or size
+    last = latest_national_year()
     school.province = PROVINCE
     school.save(update_fields=["province"])
     AdviceSettings.objects.create(school=school, subject_sets=SUBJECT_SETS)
@@ -83,12 +84,12 @@ def add_people(school: School) -> list[User]:
     The student is the one who was given advice.
     """
     student = school.students.filter(advice__isnull=False).get()
+    people = {}
     with translation.override("vi"):
-        people = {
-            r: User(username=name, role=r, school=school, full_name=str(r.label))
-            for r, name in USERNAMES.items()
-        }
-    people[Role.STUDENT].student, people[Role.STUDENT].full_name = student, student.full_name
+        for role, name in USERNAMES.items():
+            people[role] = User(username=name, role=role, school=school, full_name=str(role.label))
+    people[Role.STUDENT].student = student
+    people[Role.STUDENT].full_name = student.full_name
     User.objects.bulk_create(people.values())
     people[Role.TEACHER].homerooms.create(
         exam_year=student.exam_year, class_name=student.class_name
@@ -100,27 +101,33 @@ def suggested(
     school: School, students: Sequence[Student], rng: Random, each: int = 2
 ) -> dict[Student, dict[str, list[Programme]]]:
     """Give the students interests, and find `each` programmes in every band for them."""
-    found = {}
+    found: dict[Student, dict[str, list[Programme]]] = {}
     for applicant in applicants_of(students):
         student, assessment = applicant.student, applicant.assessment
         answers = {question: rng.randrange(3) for question in QUESTIONS}
         Profile.objects.create(school=school, student=student, answers=answers)
         preferences = Preferences(answers, home=school.province)
         bands = Suggester(assessment, preferences).suggest(each) if assessment else {}
-        found[student] = {
-            band: [s.chance.programme for s in suggestions] for band, suggestions in bands.items()
-        }
+        found[student] = {}
+        for band, suggestions in bands.items():
+            found[student][band] = [suggestion.chance.programme for suggestion in suggestions]
     return found
+
+
+def wishes_for(student: Student, programmes: Sequence[Programme]) -> list[Wish]:
+    """Not yet stored."""
+    return [
+        Wish(school_id=student.school_id, student=student, rank=rank, **Wish.to(programme))
+        for rank, programme in enumerate(programmes, 1)
+    ]
 
 
 def _add_wishes(school: School, students: Sequence[Student], rng: Random) -> None:
     for student, bands in suggested(school, students, rng).items():
-        wanted = ("reach",) if rng.random() < 0.08 else ("reach", "match", "safe")
-        programmes = [programme for band in wanted for programme in bands.get(band, [])]
-        Wish.objects.bulk_create(
-            Wish(school=school, student=student, rank=rank, **Wish.to(p))
-            for rank, p in enumerate(programmes, 1)
-        )
+        programmes = bands.get("reach", [])
+        if rng.random() >= 0.08:  # the others aim too high, for the overview to flag
+            programmes = programmes + bands.get("match", []) + bands.get("safe", [])
+        Wish.objects.bulk_create(wishes_for(student, programmes))
 
 
 def _add_outcomes(school: School, students: Sequence[Student], rng: Random) -> None:
@@ -131,13 +138,11 @@ def _add_outcomes(school: School, students: Sequence[Student], rng: Random) -> N
         Outcome.Status.WORK,
     )
     for student, bands in suggested(school, students, rng).items():
-        if (open_to_them := bands.get("match", []) + bands.get("safe", [])) and rng.random() < 0.9:
+        open_to_them = bands.get("match", []) + bands.get("safe", [])
+        if open_to_them and rng.random() < 0.9:
             went = {"status": Outcome.Status.ENROLLED, **Outcome.to(rng.choice(open_to_them))}
             listed = bands.get("reach", [])[:1] + open_to_them
-            Wish.objects.bulk_create(
-                Wish(school=school, student=student, rank=rank, **Wish.to(programme))
-                for rank, programme in enumerate(listed, 1)
-            )
+            Wish.objects.bulk_create(wishes_for(student, listed))
         else:
             went = {"status": rng.choice(elsewhere)}
         Outcome.objects.create(school=school, student=student, **went)
@@ -157,6 +162,7 @@ def add_ticks(students: Sequence[Student], rng: Random) -> None:
 def _add_counseling(students: Sequence[Student], rng: Random) -> None:
     Advice.objects.create(student=students[0], text=ADVICE)
     Target.objects.create(student=students[0], paper="math", score=6.5)
+    # Follow-ups from two days overdue to two days ahead.
     for days, student in enumerate(rng.sample(students, min(len(students), 5)), -2):
         Note.objects.create(
             student=student,

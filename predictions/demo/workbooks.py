@@ -37,9 +37,11 @@ def grade_workbook(
 
     Unless `by_class`, one sheet lists everyone in the order given.
     """
-    workbook, grade = new_workbook(), period[0]
+    workbook = new_workbook()
+    grade = period[0]
     present = [pupil for pupil in pupils if period in pupil.marks]
-    for name, members in (_classes(present, grade) if by_class else {"Điểm": present}).items():
+    sheets = _classes(present, grade) if by_class else {"Điểm": present}
+    for name, members in sheets.items():
         table = _table(members, period, columns)
         sheet = add_sheet(workbook, name, table)
         whose = f"Khối {grade} - Lớp {name}" if by_class else f"Khối {grade}"
@@ -52,21 +54,21 @@ def _classes(pupils: list[Pupil], grade: int) -> dict[str, list[Pupil]]:
     classes = defaultdict(list)
     for pupil in pupils:
         classes[f"{grade}{pupil.room}"].append(pupil)
-    return {
-        name: sorted(members, key=lambda pupil: sort_key(pupil.full_name))
-        for name, members in classes.items()
-    }
+    for members in classes.values():
+        members.sort(key=lambda pupil: sort_key(pupil.full_name))
+    return classes
 
 
 def _table(pupils: list[Pupil], period: Period, columns: Sequence[str]) -> list[list[object]]:
-    subjects = [
-        subject for subject in HEADERS if any(subject in pupil.marks[period] for pupil in pupils)
-    ]
-    rows: list[list[object]] = [
-        [number, *map(_who(pupil, period[0]).get, columns), *map(pupil.marks[period].get, subjects)]
-        for number, pupil in enumerate(pupils, 1)
-    ]
-    return [["STT", *columns, *map(HEADERS.get, subjects)], *rows]
+    marked: set[str] = set()
+    for pupil in pupils:
+        marked.update(pupil.marks[period])
+    subjects = [subject for subject in HEADERS if subject in marked]
+    rows: list[list[object]] = [["STT", *columns, *map(HEADERS.get, subjects)]]
+    for number, pupil in enumerate(pupils, 1):
+        who = _who(pupil, grade=period[0])
+        rows.append([number, *map(who.get, columns), *map(pupil.marks[period].get, subjects)])
+    return rows
 
 
 def _who(pupil: Pupil, grade: int) -> dict[str, str]:
@@ -83,6 +85,5 @@ def _title(exam_year: int, period: Period) -> str:
     if kind == "exam":
         return f"KẾT QUẢ THI TỐT NGHIỆP THPT NĂM {exam_year}"
     what = f"THI THỬ LẦN {sitting}" if kind == "mock" else f"GIÁO DỤC HỌC KỲ {kind[-1]}"
-    return (
-        f"BẢNG TỔNG HỢP KẾT QUẢ {what}, NĂM HỌC {exam_year + grade - 13} - {exam_year + grade - 12}"
-    )
+    ends = exam_year + grade - 12
+    return f"BẢNG TỔNG HỢP KẾT QUẢ {what}, NĂM HỌC {ends - 1} - {ends}"
