@@ -3,12 +3,14 @@
 Those whose student is known are deleted with the student. The rest are looked through here.
 """
 
-from typing import Any
+from collections.abc import Iterator
 
-from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
 
+from predictions.answers.models import Response
+from predictions.answers.vocabulary import ASKED
 from students.grades.matching.mentions import Mentions
-from students.models import School, Student
+from students.models import School
 
 
 def forget_students(school: School, erased: Mentions) -> None:
@@ -23,9 +25,14 @@ def forget_cohort(school: School, exam_year: int) -> None:
     school.form_responses.filter(student=None, exam_year=exam_year).delete()
 
 
-def held_on(student: Student) -> dict[str, Any]:
-    responses = []
-    for response in student.form_responses.order_by("answered_at"):
-        sent = str(localtime(response.answered_at))
-        responses.append({"at": sent, "name": response.sender_label, **response.typed})
-    return {"form_answers": responses}
+def as_typed(response: Response) -> Iterator[tuple[str, str]]:
+    """Each question in the reader's language, and what was typed in answer to it."""
+    yield _("Sent by"), response.sender_label
+    # The parts of `interests` and `outcome` are questions of their own.
+    typed = response.typed | response.typed.get("interests", {}) | response.typed.get("outcome", {})
+    for question, wording in ASKED.items():
+        answer = typed.get(question)
+        if isinstance(answer, list):
+            answer = "; ".join(f"{rank}. {wish}" for rank, wish in enumerate(answer, 1))
+        if answer:
+            yield _(wording), answer

@@ -1,13 +1,14 @@
 """What importing keeps about a student beyond their record, and how to be rid of it."""
 
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from students.grades import relations, storage
+from students.grades import relations, steps, storage
 from students.grades.matching.mentions import Mentions
 from students.grades.matching.register import Register
-from students.grades.matching.rows import Row
+from students.grades.matching.rows import Row, Slot
 from students.grades.models import HeldRow, LoggedStep
 from students.models import School, Student
 from students.uploads import erasing
@@ -38,26 +39,36 @@ def forget_cohort(school: School, exam_year: int) -> None:
     forget_students(school, school.students.filter(exam_year=exam_year))
 
 
-def held_on(student: Student) -> dict[str, Any]:
-    """For the student's own download.
+class Statement(NamedTuple):
+    """What a file or a person said about a student: their details, or one period's marks."""
 
-    A row in doubt may be a namesake's, so those are only counted.
-    """
-    register = storage.StoredRegister(Student.objects.filter(pk=student.pk))
+    at: datetime | None  # of the import; None for what was typed by hand
+    slot: Slot | None  # None for the details
+    values: dict[str, Any]
+    replaced: dict[str, Any]  # the earlier values, where an edit recorded them
+
+
+def statements_about(student: Student) -> list[Statement]:
+    """Oldest first, for the student's own download."""
     logged = student.steps.exclude(kind=LoggedStep.Kind.MERGE).order_by("pk")
-    held = {
-        "imports": [
-            {"at": str(at or ""), kind: content}
-            for at, kind, content in logged.values_list("upload__committed_at", "kind", "content")
-        ],
-        "also_listed_as": [
-            {"exam_year": alias.exam_year, **alias.identity} for alias in student.aliases.all()
-        ],
-        "rows_in_doubt": len(_unsettled_rows_about(student.school, register)),
-    }
-    for module in relations.personal_data_modules():
-        held |= module.held_on(student)
-    return held
+    statements = []
+    for at, kind, content in logged.values_list("upload__committed_at", "kind", "content"):
+        if kind == LoggedStep.Kind.VALUES:
+            for slot, key, old, new in steps.changes_in(content):
+                statements.append(Statement(at, slot, {key: new}, {key: old}))
+            continue
+        for row in steps.rows_in(content):
+            place = {"exam_year": row.exam_year, "class_name": row.class_name}
+            statements.append(Statement(at, None, row.identity._asdict() | place | row.details, {}))
+            for slot, values in row.marks.items():
+                statements.append(Statement(at, slot, values, {}))
+    return statements
+
+
+def count_rows_in_doubt(student: Student) -> int:
+    """Such a row may be a namesake's, so the student is not shown what it says."""
+    register = storage.StoredRegister(Student.objects.filter(pk=student.pk))
+    return len(_unsettled_rows_about(student.school, register))
 
 
 def _unsettled_rows_about(school: School, register: Register) -> list[HeldRow]:

@@ -33,8 +33,8 @@ def register_ordered(model: type[models.Model], position_field: str) -> None:
 def register_personal_data(module: str) -> None:
     """For an app that keeps rows which may be a student's, yet point at nobody.
 
-    The module has `forget_students(school, mentions)`, `forget_cohort(school, exam_year)` and
-    `held_on(student)`, which `personal_data` calls.
+    The module has `forget_students(school, mentions)` and `forget_cohort(school, exam_year)`, which
+    `personal_data` calls.
     """
     _personal_data_modules.append(module)
 

@@ -45,12 +45,14 @@ class Log:
             if kind == Kind.MERGE:
                 steps.append(Step(pk, upload, joined=self.steps_of(student, pk)))
             elif kind == Kind.ROWS:
-                steps.append(
-                    Step(pk, upload, rows=[_row_from_json(row) for row in json.loads(text)])
-                )
+                steps.append(Step(pk, upload, rows=rows_in(json.loads(text))))
             else:
                 steps.append(Step(pk, upload, changes=changes_in(json.loads(text))))
         return steps
+
+
+def rows_in(content: list[Any]) -> list[Row]:
+    return [_row_from_json(row) for row in content]
 
 
 def changes_in(content: list[Any]) -> list[Change]:

@@ -2,10 +2,12 @@
 
 import re
 from html import unescape
+from io import BytesIO
 from itertools import permutations
 
 import pytest
 from django.urls import reverse
+from openpyxl import load_workbook
 
 from predictions.admissions import services
 from predictions.admissions.models import Profile, Wish
@@ -17,8 +19,9 @@ from predictions.demo.form_export import form_export
 from predictions.demo.invented import invent_cohort
 from predictions.demo.school import MID_GRADE_12, store_cohort
 from predictions.privacy import erasure
+from predictions.privacy.data_export import own_data_workbook
+from predictions.situation.situations import situation_of
 from students.grades import merging
-from students.grades.personal_data import held_on
 from students.models import Student
 from students.tables.writing import csv_text
 from tests.answers.exports import AN, BINH, everything, load, preview, response, wishes_of
@@ -265,10 +268,20 @@ def test_where_students_enrolled_is_recorded_and_undone(world):
     assert everything(world.classmate) == NOTHING
 
 
+def test_a_students_own_copy_gives_each_question_and_what_they_typed(world):
+    load(world.counselor, response(wishes="BKA IT1\nMarketing NEU", plan="Học đại học"))
+    copy = load_workbook(BytesIO(own_data_workbook(situation_of(world.student))))
+    values = [value for kind, _, value in copy["Other data"].values if kind == "Form answers"]
+    assert values[1:] == [
+        "Wish list: 1. BKA IT1; 2. Marketing NEU",
+        "Plan after school: Học đại học",
+    ]
+
+
 def test_an_erasure_takes_stored_and_waiting_responses_and_the_next_export_brings_none(world):
     rows = [response(wishes="BKA IT1"), response(2, room="12A7", plan="Đi làm")]
     load(world.counselor, *rows, response(name="Ai Đó", plan="Đi làm"))
-    assert held_on(world.student)["form_answers"][0]["wishes"] == ["BKA IT1"]
+    assert world.student.form_responses.get().typed["wishes"] == ["BKA IT1"]
     erasure.erase_student(world.student, world.admin)
     assert [each.sender["full_name"] for each in Response.objects.all()] == ["Ai Đó"]
     assert not Answer.objects.exists()

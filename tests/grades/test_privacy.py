@@ -1,5 +1,3 @@
-import json
-
 from django.apps import apps
 
 from students.grades import personal_data
@@ -45,9 +43,9 @@ def test_erasing_a_cohort_also_takes_rows_that_never_became_students(school):
 
 
 def test_a_student_can_see_what_importing_holds_on_them_and_on_nobody_else(school, admin):
-    found = personal_data.held_on(with_a_history(school, admin))
-    text = json.dumps(found, ensure_ascii=False)
-    assert found["rows_in_doubt"] == 1
+    student = with_a_history(school, admin)
+    text = str(personal_data.statements_about(student))
+    assert personal_data.count_rows_in_doubt(student) == 1
     assert "Nguyễn Văn Ân" in text
     assert "5.55" in text
     assert not any(name in text for name in OTHERS)

@@ -3,12 +3,17 @@ from io import BytesIO
 import pytest
 from openpyxl import load_workbook
 
+from predictions.admissions.models import Profile
 from predictions.counseling.models import Advice, Note
 from predictions.privacy.models import Consent
 from predictions.scores.models import Forecast
+from students.grades import steps
+from students.grades.matching.history import Step
+from students.grades.matching.rows import Change
 from students.models import Marks, Student
 from students.signals import announce_change
 from tests.conftest import run_jobs, signed_in
+from tests.grades.files import load, marks, pupil
 
 ON_PAPER = {"given_by": "guardian", "evidence": "Phiếu ngày 05/09"}
 
@@ -89,6 +94,26 @@ def test_a_students_copy_has_their_records_and_no_private_note(world, forecast):
     assert "Ôn hình học" in str(sheets)
     assert "gia đình" not in str(sheets)
     assert "Bình" not in str(sheets)
+
+
+def test_the_copy_puts_filters_imports_and_edits_into_words(world):
+    filters = {
+        "distance": "100",
+        "ownership": "",
+        "fields": ["748"],
+        "provinces": ["Huế", "Hà Nội"],
+    }
+    Profile.objects.create(school=world.school, student=world.student, filters=filters)
+    row = pupil(world.student.full_name, 5.5, code=world.student.school_code)
+    load(world.school, marks([row], 10))
+    edit = Change((10, "term1", 0), "math", 5.5, 7.25)
+    steps.append([(world.student.pk, Step(changes=[edit]))])
+    rows = own_data(world)["Other data"]
+    assert ("Filters", "How far from home", "Within about 100 km") in rows
+    assert ("Filters", "Provinces, besides those within the distance", "Huế, Hà Nội") in rows
+    assert ("Edited by hand", None, "Term 1, grade 10 · Mathematics: 5.5 → 7.25") in rows
+    assert f"Full name: {world.student.full_name}" in str(rows)
+    assert "{" not in str(rows)
 
 
 def test_the_copy_holds_no_forecast_before_its_release(world, forecast):
