@@ -256,6 +256,19 @@ def test_a_formula_that_gave_an_empty_text_was_saved():
     assert read_grids(xlsx_of_xml(f'<row r="1">{cells}</row>'))[0].unsaved == [(0, 2)]
 
 
+def test_an_unsaved_formula_is_found_in_indented_xml_with_prefixed_tags():
+    row = """
+    <x:row r="1" xmlns:x="http://schemas.openxmlformats.org/spreadsheetml/2006/main">
+      <x:c r="A1"><x:f>1+1</x:f><x:v>2</x:v></x:c>
+      <x:c r="B1">
+        <x:f>A1</x:f>
+      </x:c>
+    </x:row>"""
+    [grid] = read_grids(xlsx_of_xml(row))
+    assert grid.rows == [[2, ""]]
+    assert grid.unsaved == [(0, 1)]
+
+
 def test_an_unsaved_formula_is_found_in_an_ods_file():
     cells = (
         '<table:table-cell office:value-type="float" office:value="1"/><table:table-cell '

@@ -44,9 +44,9 @@ _TAIL_BYTES = 16_384
 _XLSX_MARKS = (b"</c></row>", [b"</v>", b"</is>"])
 _ODS_MARKS = (b"</table:table-row>", [b" office:value-type="])
 # A formula with no value after it. Excel saves one that gave "" with an empty value too, but as
-# t="str".
-_UNSAVED_IN_XLSX = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
-UNSAVED_IN_ODS = re.compile(
+# t="str". Programs built on Microsoft's Open XML SDK write <x:c> for <c>.
+_UNSAVED_IN_XLSX = re.compile(rb"f>\s*(?:<(?:x:)?v ?/>|<(?:x:)?v></(?:x:)?v>)?\s*</((?:x:)?c)>")
+_UNSAVED_IN_ODS = re.compile(
     rb"<table:table-cell(?![^<>]{0,999} office:value-type=)(?=[^<>]{0,999} "
     rb"table:formula=[^<>]{0,999}/>)"
 )
@@ -176,10 +176,10 @@ def _check_contents(archive: zipfile.ZipFile) -> bool:
 
 def _may_lack_values(chunk: bytes) -> bool:
     if b" table:formula=" in chunk:
-        return bool(UNSAVED_IN_ODS.search(chunk))
+        return bool(_UNSAVED_IN_ODS.search(chunk))
     for end in _UNSAVED_IN_XLSX.finditer(chunk):
-        cell = chunk[chunk.rfind(b"<c ", max(0, end.start() - 9000), end.start()) : end.end()]
-        if b' t="str"' not in cell or b"<v" not in cell:
+        start = chunk.rfind(b"<%s " % end[1], max(0, end.start() - 9000), end.start())
+        if b' t="str"' not in chunk[start : end.start()] or b"v" not in end[0]:
             return True
     return False
 
