@@ -290,8 +290,9 @@ def _rehearse(school: School, reading: UploadedLists) -> None:
         reading.left_out |= each.withheld
     still_stored = _compare(school, reading)[1]
     lists = [*still_stored, *reading.lists]
-    awaits_outcomes = {each.enrolled is None for each in lists}
-    if awaits_outcomes == {True, False}:
+    has_past = any(each.enrolled is not None for each in lists)
+    has_new = any(each.enrolled is None for each in lists)
+    if has_past and has_new:
         prepared = prepare(lists, reading.choices)
         reading.left_out = prepared.left_out
         reading.remarks += prepared.notes

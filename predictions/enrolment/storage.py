@@ -107,15 +107,15 @@ def choose(school: School, choices: Choices, user: User | None) -> None:
         refresh(school, user)
 
 
-def can_forecast(school: School) -> bool:
-    """It takes a list with outcomes and a list without."""
-    awaits_outcomes = {each.enrolled is None for each in lists_of(school)}
-    return awaits_outcomes == {True, False}
+def has_past_and_new_lists(school: School) -> bool:
+    """A forecast needs a list with outcomes to learn from, and one that still awaits them."""
+    lists = lists_of(school)
+    return lists.exclude(enrolled=None).exists() and lists.filter(enrolled=None).exists()
 
 
 def refresh(school: School, user: User | None) -> None:
     Forecast.objects.filter(school=school).delete()
-    if can_forecast(school):
+    if has_past_and_new_lists(school):
         queue.enqueue(school, JOB, user=user)
 
 

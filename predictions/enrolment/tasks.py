@@ -28,7 +28,7 @@ class Inputs(NamedTuple):
 def train(work: Work) -> None:
     school = work.job.school
     inputs = _inputs(school)
-    if not storage.can_forecast(school):
+    if not storage.has_past_and_new_lists(school):
         return
     work.report(5, gettext_noop("Reading the lists"))
     prepared = prepare(storage.load(storage.lists_of(school)), inputs.choices)

@@ -73,7 +73,7 @@ class FactsForm(forms.Form):
     def __init__(
         self, data: QueryDict | None, file: dict[str, Any], sheet: dict[str, Any] | None
     ) -> None:
-        self.instructions = file["told"]
+        self.instructions = file["instructions"]
         self.keys = [sheet["key"]] if sheet else [each["key"] for each in file["sheets"]]
         super().__init__(data, initial=self._common())
         self.fields |= _fact_fields()
@@ -149,7 +149,7 @@ class GradeColumnsForm(ColumnsForm):
     def __init__(self, data: QueryDict | None, file: dict[str, Any]) -> None:
         columns = [column | {"when": _period_of(column)} for column in file["columns"]]
         super().__init__(data, columns, MEANING_NAMES)
-        self.instructions = file["told"]
+        self.instructions = file["instructions"]
         self.periods = {"": gettext("The sheet's own"), **_periods()}
         for number, column in enumerate(self.columns if self.is_bound else ()):
             self.fields[f"when{number}"] = forms.ChoiceField(

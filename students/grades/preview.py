@@ -147,7 +147,7 @@ def _file_summary(
         "name": batch.readings[number].file_name,
         "error": batch.errors.get(number),
         "suggested": suggested,
-        "told": batch.instructions[number],
+        "instructions": batch.instructions[number],
         "columns": [asdict(column) | {"letter": column.letter} for column in in_order],
         "sheets": [_sheet_summary(part, by_sheet[part.source.number]) for part in parts],
     }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from students.tables.titles import weigh
+from students.tables.titles import COMMON_WORDS, TitleWords, weigh
 
 Value = TypeVar("Value")
 
@@ -17,10 +17,10 @@ class Evidence(Generic[Value]):
 
 
 def in_lines(
-    read: Callable[[str], Value | None], lines: Iterable[str], openings: str = ""
+    read: Callable[[str], Value | None], lines: Iterable[str], words: TitleWords = COMMON_WORDS
 ) -> Evidence[Value]:
-    """What `read` finds in the lines above a table. For `openings`, see `titles.weigh`."""
-    weighed = [weigh(line, openings) for line in lines]
+    """What `read` finds in the lines above a table."""
+    weighed = [weigh(line, words) for line in lines]
     value = read(_joined(line.title for line in weighed))
     value = value or read(_joined(line.letterhead for line in weighed))
     if value:

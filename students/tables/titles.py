@@ -5,7 +5,7 @@ The names of people, schools and places, addresses and cited documents are no ev
 and are dropped.
 
 The patterns are matched against text without accents (see `Phrases`). They list how any school
-document may be titled, since each reader must also recognise a title that is not of its own format.
+document may be titled. A format adds the words of its own trade as `TitleWords`.
 """
 
 import re
@@ -53,22 +53,21 @@ _LABEL = _any(
 _TOPIC = _any(
     (
         "bang|so (?:diem|goi|ghi|theo doi)|diem|ket qua|kq|danh sach|ds|pho diem"
-        "|(?:tong|so) ket|hoc ba|quy doi"
+        "|(?:tong|so) ket|hoc ba"
     ),
-    "k[yi] (?:thi|tuyen)|khao sat|kscl|tuyen sinh|trung tuyen|nhap hoc|tot nghiep",
+    "k[yi] thi|khao sat|kscl|tot nghiep",
 )
 _FIRST_WORDS = _any(
     _TOPIC,
     TARGET_WORDS,
-    "thong ke|thong tin|so lieu|nguyen vong|tong hop|bao cao|phieu|phu luc",
+    "thong ke|thong tin|so lieu|tong hop|bao cao|phieu|phu luc",
     "xep loai|d?tbm?|mon|dang k[yýií]|nam tot nghiep",
     "(?:de |bai )?(?:thi(?! sinh)|kiem tra(?! ?:))|(?:giua|cuoi) (?:hoc|k[yi]|hk|nam)",
-    "(?:thi sinh|sinh vien|hoc sinh) (?:trung tuyen|nhap hoc|dang k[yýií])",
+    "(?:thi sinh|sinh vien|hoc sinh) dang k[yýií]",
     (
         r"(?:school |academic )?year|final|term|semester|grades?|"
-        r"class|exam|mock|marks|scores|results|admi\w+|intake"
+        r"class|exam|mock|marks|scores|results|national"
     ),
-    "national",
 )
 _NUMBERING = r"\W*(?:(?:[ivx]+|[a-z]|\d\d?)[.)/] ?)?"
 _ANNOUNCING = (
@@ -80,10 +79,9 @@ _OPENING = _any(
     rf"{_FIRST_WORDS}\b",
     rf"{_CLASS} ?(?:$|\(|{_LABEL})",  # but not "12A2 Lê Lợi", which is a house
     rf"(?:lop )?(?:chuyen|chon) (?:\w+ ){{0,2}}{_CLASS}",
-    r"k[yi] ?(?:\d|i+\b)|khoa (?:thi|ngay|tuyen|hoc \d|\d)",
+    r"k[yi] ?(?:\d|i+\b)|khoa (?:thi|ngay|hoc \d|\d)",
     r"nam[ :]+\d{4}(?! (?!dot|lan|lop|khoi)[a-z])",  # but not "Năm 2025 không công bố"
 )
-_TITLE_WORDS = re.compile(rf"\b(?:{_TOPIC}|xep loai|nam hoc)\b")
 # A sentence is a remark, however it begins: "Học kỳ 2 bắt đầu từ 19/1".
 _SENTENCE = re.compile(r"[^(]*\b(?:sẽ|là|này|xem|cùng|bắt đầu|dùng để|không tính|đã công bố)\b")
 # "Giữa kỳ" (mid-term) or "dự kiến" changes what a title means, so it is kept even after a name.
@@ -127,8 +125,9 @@ _SIGNER = re.compile(
     rf"\b{_OFFICE}\b(?:(?! [-–—] |\b(?:lop|khoi|nam hoc|hoc k[yi]|mon) ?:)[^|\n()])*"
 )
 _NOTE = re.compile(r"(?:\b(?:ghi chu|luu y|chu y|nguon(?= ?:)|note|source)\b|\(\*+\))[^|\n)]*")
-# Typed without accents, the name "Thị Thu" is spelt like "thi thử", a mock exam. The words around
-# it tell which it is: "Nguyen Thi Thu", "Thi Thu Nguyen" and "Thi Thu Trang" are people.
+# Typed without accents, the name "Thị Thu" is spelt like "thi thử", a mock exam. Beside a common
+# name it is surely a person: "Nguyen Thi Thu", "Thi Thu Nguyen", "Thi Thu Trang". Elsewhere it is
+# left for the format to judge.
 _SURNAME = _any(*sorted(SURNAMES - {"ly"}))  # "Lý" is physics too
 _AFTER_THU = _any(*"ha hang hien hoai hong huong huyen ngan phuong thao thuy trang uyen".split())
 _NAMED_THI_THU = _any(
@@ -149,10 +148,25 @@ _AFTER_A_NAME = _any(
     _QUALIFIER,
     _LABEL,
     _CLASS,
-    rf"(?:{_TOPIC}|xet|theo|phuong thuc|cn|tn|year|exam|mock)\b",
+    rf"(?:{_TOPIC}|xet|theo|cn|tn|year|exam|mock)\b",
     r"term ?\d|(?:nam )?20\d\d|thi (?:thu (?:lan|dot|tn|tot|thpt|\d)|tot|tn)",
 )
-_NAME = re.compile(rf"\b{_BEFORE_A_NAME}\b(?:(?!\b{_AFTER_A_NAME}| [-–—] )[^|\n(),])*")
+
+
+class TitleWords(NamedTuple):
+    """What a format adds to the rules, as patterns over text without accents."""
+
+    # What its tables are about. Such a word begins a title, makes one of a line in capitals, and
+    # ends a school's name.
+    topics: tuple[str, ...] = ()
+    openings: tuple[str, ...] = ()  # further ways in which a title begins
+    after_a_name: tuple[str, ...] = ()  # further words that end a name
+
+    def with_openings(self, *more: str) -> "TitleWords":
+        return self._replace(openings=(*self.openings, *more))
+
+
+COMMON_WORDS = TitleWords()
 
 
 class Weighed(NamedTuple):
@@ -212,11 +226,8 @@ def _without_accents(word: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def weigh(line: str, openings: str = "") -> Weighed:
-    """Sorts the clauses of a line by how far they can be trusted.
-
-    `openings` is a pattern of further ways in which the title of one format may begin.
-    """
+def weigh(line: str, words: TitleWords = COMMON_WORDS) -> Weighed:
+    """Sorts the clauses of a line by how far they can be trusted."""
     text = Phrases(line)
     if re.fullmatch(r"20\d\d", text.rest):
         return Weighed(text.written, "", "")
@@ -224,31 +235,47 @@ def weigh(line: str, openings: str = "") -> Weighed:
     text.take(_SIGNER, "~")
     titles: list[re.Match[str]] = []
     letterheads, mentions = [], text.take(_NOTE)
-    text.take(_NAME, "~")
+    text.take(_name(words), "~")
     for clause in _CLAUSE.finditer(text.rest):
         begins_with_a_name = clause[0].lstrip(" (-–—,.;").startswith("~")
         qualifies_a_title = bool(titles) and _qualifies(clause, titles[-1])
         if begins_with_a_name and not clause[0].strip().endswith(":"):
             letterheads.append(clause)
-        elif qualifies_a_title or _is_title(clause, text.written, openings):
+        elif qualifies_a_title or _is_title(clause, text.written, words):
             titles.append(clause)
         else:
             mentions.append(clause)
     return Weighed(text.only(titles), text.only(letterheads), text.only(mentions))
 
 
-def _is_title(clause: re.Match[str], line: str, openings: str) -> bool:
+def _is_title(clause: re.Match[str], line: str, words: TitleWords) -> bool:
     """It begins as titles do, or it is in capitals and has a title's words further on."""
     written = line[clause.start() : clause.end()]
-    if written.isupper() and _TITLE_WORDS.search(clause[0]):
+    if written.isupper() and _topic(words).search(clause[0]):
         return True
-    return bool(_opening(openings).match(clause[0].strip())) and not _SENTENCE.match(written)
+    return bool(_opening(words).match(clause[0].strip())) and not _SENTENCE.match(written)
 
 
 @cache
-def _opening(more: str) -> re.Pattern[str]:
-    opening = _any(_OPENING, rf"(?:{more})\b") if more else _OPENING
+def _opening(words: TitleWords) -> re.Pattern[str]:
+    opening = _any(_OPENING, *_whole(*words.topics, *words.openings))
     return re.compile(_NUMBERING + _ANNOUNCING + opening)
+
+
+@cache
+def _topic(words: TitleWords) -> re.Pattern[str]:
+    return re.compile(rf"\b{_any(_TOPIC, 'xep loai|nam hoc', *words.topics)}\b")
+
+
+@cache
+def _name(words: TitleWords) -> re.Pattern[str]:
+    after = _any(_AFTER_A_NAME, *_whole(*words.topics, *words.after_a_name))
+    return re.compile(rf"\b{_BEFORE_A_NAME}\b(?:(?!\b{after}| [-–—] )[^|\n(),])*")
+
+
+def _whole(*patterns: str) -> list[str]:
+    """Each, provided that it ends where a word does."""
+    return [rf"(?:{pattern})\b" for pattern in patterns]
 
 
 def _qualifies(clause: re.Match[str], title: re.Match[str]) -> bool:
@@ -258,10 +285,10 @@ def _qualifies(clause: re.Match[str], title: re.Match[str]) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def without_names(name: str) -> str:
+def without_names(name: str, words: TitleWords) -> str:
     """A sheet's or a file's name, without the people, schools and places that it names."""
     text = Phrases(name)
-    text.take(_NAME)
+    text.take(_name(words))
     return text.only(list(re.finditer(".+", text.rest)))
 
 

@@ -92,7 +92,7 @@ def test_this_years_list_with_early_confirmations_is_still_forecast(world, other
     upload = draft(world, waiting(60).assign(enrolled=["x"] * 9 + [others] * 51))
     assert "9 of 60 have confirmed so far" in page_of(world.admissions, upload)
     commit(world.admissions, upload)
-    assert storage.can_forecast(world.school)
+    assert storage.has_past_and_new_lists(world.school)
 
 
 def test_a_person_can_say_that_a_poor_years_outcomes_are_final(world):

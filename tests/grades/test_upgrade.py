@@ -1,9 +1,15 @@
 """An invented school's imports, edits, settled rows and merge, from a backup made by 0.2.0."""
 
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
+
+from django.apps import apps
+from django.db import connection
 
 from predictions.enrolment import storage
 from predictions.scores.stored_forecasts import national_for
+from students.grades.forms import files_in
 from students.models import School
 from students.operations.backups.archive import Archive
 from students.operations.backups.restoring import restore
@@ -12,6 +18,19 @@ from tests.uploads.helpers import undo
 
 BICH, CHAU, DUNG, GIANG, HAN, KHANG = OTHERS
 REPEATER = STRANGERS[1]
+
+
+def test_a_draft_of_version_0_2_0_gets_the_keys_that_the_pages_read(school):
+    file = {"told": {"sheets": {}}, "bases": [["by name alone", 3]]}
+    draft = school.uploads.create(
+        kind="marks", file_names=[], size=0, preview={"detail": {"files": [file]}}
+    )
+    migration = import_module("students.grades.migrations.0007_named_instructions")
+    migration.rename_the_keys(apps, SimpleNamespace(connection=connection))
+    draft.refresh_from_db()
+    assert files_in(draft) == [
+        {"instructions": {"sheets": {}}, "bases": [{"label": "by name alone", "count": 3}]}
+    ]
 
 
 def test_what_version_0_2_0_imported_is_recognised_and_can_be_undone(db):

@@ -9,6 +9,7 @@ from functools import lru_cache
 from predictions.catalogue import identity
 from predictions.catalogue.directory import Directory
 from predictions.catalogue.reader.remarks import method_in, method_named, remarks_in
+from predictions.catalogue.reader.title_words import ADMISSIONS
 from predictions.catalogue.reader.years import admission_year
 from predictions.catalogue.spelling import university_key, words
 from students import years
@@ -34,7 +35,7 @@ _INSTITUTION = re.compile(
     r"| [dđ]i[eể]m chu| ?[(:]|$)",
     re.IGNORECASE,
 )
-_OPENINGS = (  # of a notice's subtitle
+_NOTICE_WORDS = ADMISSIONS.with_openings(  # of a subtitle
     r"xet|phuong thuc|pt ?\d|theo (?:phuong thuc|ket qua|diem|hoc ba)|danh cho|danh gia|dgnl"
     r"|he|trinh do|nguong|cac nganh"
 )
@@ -65,7 +66,7 @@ class TableContext:
         university = "" if identity.full_name("", heading) else university_in(heading.split("|"))
         # In "Điểm thi tốt nghiệp năm 2024" the year is that of the papers.
         is_dated = not method or re.search(r"\bdiem (?:chuan|trung tuyen)\b", folded)
-        year = in_lines(admission_year, [heading]).value if is_dated else None
+        year = in_lines(admission_year, [heading], ADMISSIONS).value if is_dated else None
         return replace(
             (replace(self, scale=None) if method else self).with_scale_from(heading),
             method=method or self.method,
@@ -89,10 +90,10 @@ def context_of(
     """Answers outrank the title, which outranks the names of the sheet and the file."""
     lines = [line.text for line in table.sections[0].lines[-MOST_LINES:]]
     names = [re.sub(r"[_-]+", " ", table.grid.name), file_title(file_name)]
-    year = in_lines(admission_year, lines, _OPENINGS)
+    year = in_lines(admission_year, lines, _NOTICE_WORDS)
     own = list(map(without_citations, lines))
     title = " ".join(
-        line for line in own if any(weigh(line, _OPENINGS)[:2]) or _INSTITUTION.match(line)
+        line for line in own if any(weigh(line, _NOTICE_WORDS)[:2]) or _INSTITUTION.match(line)
     )
     letterhead = map(text_of, "|".join(own).split("|"))
     university = university_in(letterhead) or _university_in_names(names, directory)

@@ -7,6 +7,7 @@ from predictions.catalogue import identity
 from predictions.catalogue.reader.context import TableContext, text_of, university_in
 from predictions.catalogue.reader.layout import SCORE_MEANINGS, combination_columns, score_indexes
 from predictions.catalogue.reader.remarks import method_named
+from predictions.catalogue.reader.title_words import ADMISSIONS
 from predictions.catalogue.spelling import words
 from predictions.catalogue.subjects import combinations_in
 from predictions.catalogue.types import CERTIFICATE_NAMES
@@ -215,7 +216,8 @@ def _heads_cutoffs(line: Line, table: Table) -> bool:
     record = {meaning: text_of(cell) for meaning, cell in table.record(list(line.row)).items()}
     if _MOTTO.search(words(line.text)):
         return True
-    if len(line.texts) == 2 and university_in(line.texts[:1]) and weigh(line.texts[1]).title:
+    is_letterhead = len(line.texts) == 2 and university_in(line.texts[:1])
+    if is_letterhead and weigh(line.texts[1], ADMISSIONS).title:
         return True
     heading = heading_in(line)
     if not heading or record.get("programme_code", "") not in ("", heading):
@@ -248,7 +250,7 @@ def heading_in(line: Line) -> str:
 def _heads_bands(line: Line, table: Table) -> bool:
     """Any other lone text is a band that cannot be read, and is reported."""
     return (
-        not weigh(line.text).mention
+        not weigh(line.text, ADMISSIONS).mention
         and len(line.texts) <= 2
         and TableContext().under(line.text) != TableContext()
     )

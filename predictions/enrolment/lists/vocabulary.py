@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from statistics import median
 
+from predictions.catalogue.reader.title_words import ADMISSIONS
 from predictions.catalogue.reader.years import admission_year
 from predictions.enrolment.lists import headings
 from students.core.messages import InputError, gettext_noop
@@ -17,7 +18,9 @@ from students.tables.vocabulary import COMMON_NAMES, Path, Vocabulary
 MAX_COLUMNS = 100
 FACT = "fact"
 # Further ways in which a list's title begins, without accents: "Tân sinh viên 2025".
-_OPENINGS = r"tan (?:sinh|hoc) vien|(?:sinh|hoc) vien (?:moi|khoa|nam (?:thu )?nhat)|new students"
+_TITLE_WORDS = ADMISSIONS.with_openings(
+    "tan (?:sinh|hoc) vien", "(?:sinh|hoc) vien (?:moi|khoa|nam (?:thu )?nhat)", "new students"
+)
 PARTS = ("outcome", "year", "score", "group")
 # Under these headings the rest of the code knows a column that says who the candidate is.
 STANDARD_HEADINGS = {
@@ -82,4 +85,4 @@ class AdmittedLists(Vocabulary):
 
 
 def year_under(lines: Iterable[Line]) -> Evidence[int]:
-    return in_lines(admission_year, [line.text for line in lines], _OPENINGS)
+    return in_lines(admission_year, [line.text for line in lines], _TITLE_WORDS)

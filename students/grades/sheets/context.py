@@ -36,7 +36,7 @@ class Context:
     def __init__(
         self, block: SheetBlock, file_name: str, correction: Facts, defaults: Facts
     ) -> None:
-        self.correction, self.defaults, self.mentioned = correction, defaults, block.title.mentioned
+        self.correction, self.defaults = correction, defaults
         self.columns = _without_overruled(_without_unsaved(block), correction)
         self.placing = [column for column in self.columns if column.meaning in PLACING_MEANINGS]
         self.said: Layers = [
@@ -47,6 +47,8 @@ class Context:
             ("option", defaults),
             ("file_name", Facts(exam_year=titles.file_name_cohort(file_name))),
         ]
+        likely_period = titles.overlaid(facts for _, facts in self.said).likely_period
+        self.mentioned = titles.overlaid([Facts(period=likely_period), block.title.mentioned])
         self.impossible_years: set[int] = set()
         self.lines = rows = list(block.rows.values())
         book = [column.index for column in self.columns if column.meaning.endswith("_mark")]
@@ -80,6 +82,7 @@ class Context:
             sitting=facts.sitting if facts.period == "mock" else None,
             subject=facts.subject if self.is_subject_book else None,
             lone_year=None,
+            likely_period=None,
         )
         return facts, {name: sources[name] for name in titles.stated(facts)}
 

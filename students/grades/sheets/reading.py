@@ -72,6 +72,7 @@ class Facts:
     subject: str | None = None  # of a one-subject grade book
     # "năm 2025" in a title or a name, which is the cohort only of an exam or a mock.
     lone_year: int | None = None
+    likely_period: str | None = None  # to fill in the question, where the words leave it in doubt
 
 
 @dataclass(frozen=True)

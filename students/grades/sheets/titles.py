@@ -13,7 +13,14 @@ from students.names import tidy
 from students.tables.evidence import file_title, in_lines
 from students.tables.headers import header_key
 from students.tables.lines import Line
-from students.tables.titles import MOST_LINES, TARGET_WORDS, Phrases, weigh, without_names
+from students.tables.titles import (
+    MOST_LINES,
+    TARGET_WORDS,
+    Phrases,
+    TitleWords,
+    weigh,
+    without_names,
+)
 from students.tables.years import DATE, lone_year, only, take_spans
 
 # A period that is named but is none of ours, or is two at once; only a person may fill it.
@@ -23,6 +30,11 @@ IMPOSSIBLE_YEAR = gettext_noop(
     "The file gives the exam year %(year)s, which no student of today can have."
 )
 
+# An entrance exam's list looks like a sheet of marks, so its title must be known for one.
+_TITLE_WORDS = TitleWords(
+    topics=("tuyen sinh", "k[yi] tuyen", "trung tuyen", "nhap hoc"),
+    openings=("nguyen vong", "(?:thi sinh|hoc sinh) (?:trung tuyen|nhap hoc)"),
+)
 # What an inherited fact becomes when a line near the later table mentions another.
 _WHEN_DISPUTED: dict[str, Any] = {
     "period": UNCLEAR,
@@ -47,7 +59,22 @@ _WHOLE_YEAR = re.compile(
     rf"(?<![a-z])ca ?nam|(?<!school )(?<!exam )(?<!academic ){_START}year{_END}"
 )
 _YEAR_END = re.compile(r"cuoi nam|tong ket nam|trung binh nam(?! hoc)")
-_MOCK = re.compile(rf"thi ?th[uử](?![a-z])(?! tu)|khao ?sat|{_START}(?:kscl|mock)")
+# Without accents, "thi thử" (a mock exam) is spelt like the name "Thị Thu". It is a mock exam only
+# where the words beside it are those of a title. Beside any other word, a person is asked.
+_THI_THU = r"thi ?thu(?![a-z])(?! tu)"
+_NO_WORD_BEFORE = r"(?<![^\W\d])(?<![^\W\d] )"
+_BEFORE_A_MOCK = "diem|ket ?qua|kq|danh sach|ds|tong hop|thong ke|k[yi]|de|bai|lan|dot|nghiep|tn"
+_AFTER_A_MOCK = r"(?:lan|dot) ?(?:\d|[iv]+\b|th[uứ] )|tn\b|tot nghiep|thpt ?(?:quoc gia|qg)"
+_LABELS = r"(?:lop|khoi|mon|nam|thang|hk|hoc k[yi]|k ?1[012]|thpt|dai hoc|dh)(?![a-z])"
+_MOCK = re.compile(
+    rf"thi ?thử(?![a-z])(?! tu)|khao ?sat|{_START}(?:kscl|mock)"
+    rf"|(?<![a-z])(?:bang)?(?:{_BEFORE_A_MOCK}) ?{_THI_THU}"  # "Ket qua thi thu"
+    rf"|{_THI_THU} (?:{_AFTER_A_MOCK})"  # "Sao Mai thi thu lan 2"
+    rf"|{_NO_WORD_BEFORE}{_THI_THU}(?: {_LABELS}|(?! [^\W\d]))"  # "THI THU KHOI 12", "THI THU"
+)
+# Matched as written. "Thi thu Toan" has neither the surname nor the capitals of a name.
+_MOCK_BY_ITS_CASE = re.compile(rf"{_NO_WORD_BEFORE}[Tt]hi ?thu\b(?! tu)")
+_MOCK_OR_NAME = re.compile(_THI_THU)
 _EXAM = re.compile(
     r"(?<!xet )(?<!nhan )(?<!nam )tot ?nghiep|thpt ?(?:quoc gia|qg)"
     rf"|{_START}(?<!xet )(?<!lop 1[012] )(?:diem|thi|kq)*tn(?:thpt)?(?![a-z])|{_START}exam(?! year)"
@@ -135,7 +162,7 @@ def title_of(lines: Sequence[str]) -> Title:
 
 @lru_cache(maxsize=1024)
 def _title_of(lines: tuple[str, ...]) -> Title:
-    parts = [weigh(line) for line in lines]
+    parts = [weigh(line, _TITLE_WORDS) for line in lines]
     title = _agreed(part.title for part in parts)
     letterhead = _agreed(part.letterhead for part in parts)
     mentioned = _agreed(part.mention for part in parts)
@@ -145,9 +172,19 @@ def _title_of(lines: tuple[str, ...]) -> Title:
     if title.period == "exam" and mentions_a_mock:
         # A mock is announced in the words of the exam that it imitates.
         title = replace(title, period=UNCLEAR)
-    year = in_lines(lone_year, lines)
-    mentioned = overlaid([mentioned, Facts(exam_year=year.suggestion)])
-    return Title(overlaid([title, letterhead, Facts(lone_year=year.value)]), mentioned, lines)
+    year = in_lines(lone_year, lines, _TITLE_WORDS)
+    hinted = Facts(exam_year=year.suggestion, period=mentioned.likely_period)
+    mentioned = overlaid([mentioned, hinted])
+    facts = _with_period_in_doubt(overlaid([title, letterhead, Facts(lone_year=year.value)]))
+    return Title(facts, mentioned, lines)
+
+
+def _with_period_in_doubt(facts: Facts) -> Facts:
+    """Where "thi thu" may be a name, the period is asked. Another that is named is the likelier."""
+    if not facts.likely_period or facts.period == "mock":
+        return replace(facts, likely_period=None)
+    likely = "mock" if facts.period in (None, UNCLEAR) else facts.period
+    return replace(facts, period=UNCLEAR, likely_period=likely)
 
 
 def line_facts(line: str) -> Facts:
@@ -186,7 +223,7 @@ def stated(facts: Facts) -> dict[str, Any]:
 
 @lru_cache(maxsize=1024)
 def sheet_name_facts(name: str) -> Facts:
-    text = Phrases(without_names(name))
+    text = Phrases(without_names(name, _TITLE_WORDS))
     if (
         _WHOLE_CLASS.fullmatch(text.rest)
         and not _TERM.search(text.rest)
@@ -206,7 +243,7 @@ def file_name_facts(name: str) -> Facts:
 def _words_of(file_name: str) -> str:
     before_a_grade = r"(?i)(?:(?<=diem)|(?<=year)|(?<![a-z\d])g)(?=1[012](?![a-z\d]))"
     spaced = re.sub(before_a_grade, " lop ", file_name)  # "diem10" and "g11" name grades
-    return without_names(file_title(spaced))
+    return without_names(file_title(spaced), _TITLE_WORDS)
 
 
 def _name_facts(text: Phrases) -> Facts:
@@ -215,9 +252,8 @@ def _name_facts(text: Phrases) -> Facts:
     year = "year" if text.take(re.compile(rf"(?<![a-z])cn{_END}")) else None
     period = _one_period({facts.period, year} - {None})
     grade = _lone_grade(text.rest, bool(period))
-    return overlaid(
-        [Facts(period=period), facts, Facts(grade=grade, lone_year=lone_year(text.written))]
-    )
+    rest = Facts(grade=grade, lone_year=lone_year(text.written))
+    return _with_period_in_doubt(overlaid([Facts(period=period), facts, rest]))
 
 
 def _lone_grade(rest: str, has_period: bool) -> int | None:
@@ -237,12 +273,15 @@ def _lone_grade(rest: str, has_period: bool) -> int | None:
 def _facts(text: Phrases) -> Facts:
     text.take(DATE)
     school_year, exam_year = _years(text)
+    likely = "mock" if _MOCK_OR_NAME.search(text.rest) else None
     period, sitting = _period(text)
     name, grade = _class_and_grade(text)
     subject = only(
         _subject_named(_AFTER_SUBJECT.sub("", match[1])) for match in _SUBJECT.finditer(text.rest)
     )
-    return Facts(name, grade, school_year, exam_year, period, sitting, subject)
+    return Facts(
+        name, grade, school_year, exam_year, period, sitting, subject, likely_period=likely
+    )
 
 
 def _years(text: Phrases) -> tuple[int | None, int | None]:
@@ -265,7 +304,7 @@ def _period(text: Phrases) -> tuple[str | None, int | None]:
         text.blank(match)
     if _LOWER_SCHOOL.search(whole) or _TARGETS.search(whole):
         return UNCLEAR, sitting
-    if _MOCK.search(whole):
+    if _MOCK.search(whole) or _MOCK_BY_ITS_CASE.search(text.written):
         return "mock", sitting
     if _EXAM.search(whole):
         periods.add("exam")

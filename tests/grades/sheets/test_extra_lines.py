@@ -73,7 +73,56 @@ def test_an_unaccented_name_that_begins_with_thi_thu_is_no_mock_exam(name, layou
 
 
 @pytest.mark.parametrize(
-    "title", ["THI THU", "THI THU HA NOI", "Ket qua thi thu truong", "THI THU TRUONG THPT LE LOI"]
+    "line",
+    ["GVCN: Khong Thi Thu", "Khong Thi Thu", "Chu nhiem: Khong Thi Thu", "GVCN:|Khong Thi Thu"],
+)
+def test_a_rare_name_on_a_line_of_its_own_leaves_the_title_to_decide(line):
+    assert sheet(f"BANG DIEM HOC KY 1\n{line}\n{TABLE}").facts.period == "term1"
+
+
+@pytest.mark.parametrize(
+    ("title", "suggested"),
+    [
+        ("Bang diem hoc ky 1 co Khong Thi Thu", "term1"),
+        ("BANG DIEM CA NAM\nLop 12A1 chu nhiem Khong Thi Thu", "year"),
+        ("BANG DIEM HOC KY 2 (CA THI THU)", "term2"),
+        ("Bang diem hoc ky 1\nThi Thu Khong", "term1"),
+        ("Bang diem hoc ky 1\nLop: 12A1 CN: Khong Thi Thu Lan", "term1"),
+        ("Bang diem Khong Thi Thu", "mock"),
+        ("THI THU HA NOI", "mock"),
+    ],
+)
+def test_thi_thu_that_may_be_a_name_in_the_title_only_fills_in_the_question(title, suggested):
+    read = sheet(f"{title}\n{TABLE}")
+    assert read.facts.period is None
+    assert read.suggested.period == suggested
+
+
+@pytest.mark.parametrize("name", ["Khong Thi Thu 12A1 HK1", "khongthithu_hk1", "KhongThiThu HK1"])
+def test_thi_thu_that_may_be_a_name_in_a_file_or_sheet_name_only_fills_in_the_question(name):
+    for read in (sheet(TABLE, file_name=f"{name}.xlsx"), sheet(TABLE, name)):
+        assert read.facts.period is None
+        assert read.suggested.period == "term1"
+    assert sheet(f"Hoc ky 2\n{TABLE}", name).facts.period == "term2"
+
+
+def test_a_later_table_under_a_possible_mock_does_not_inherit_the_term():
+    first, second = sheets(f"Hoc ky 1\n{TABLE}\nTHI THU HA NOI\n{TABLE.replace('8', '9')}")
+    assert first.facts.period == "term1"
+    assert "period" in second.unknown
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "THI THU",
+        "Ket qua thi thu truong",
+        "THI THU TRUONG THPT LE LOI",
+        "THI THU KHOI 12",
+        "Thi thu Ha Noi",
+        "Bang diem Sao Mai thi thu lan 2",
+        "KY THI TOT NGHIEP (THI THU)",
+    ],
 )
 def test_an_unaccented_mock_exam_is_still_one(title):
     assert sheet(f"{title}\n{TABLE}").facts.period == "mock"
