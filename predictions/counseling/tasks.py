@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 
@@ -12,13 +13,17 @@ from predictions.counseling.summaries import mark_what_is_still_to_do, summarise
 from predictions.counseling.tallies import Tallies
 from predictions.scores.forecast_updates import renew_for
 from predictions.situation.refresh_queue import REFRESH, Scope
+from students.core.jobs import queue
 from students.core.jobs.models import Job
 from students.core.jobs.runner import Work
 from students.core.messages import Report, gettext_noop
 from students.models import School, Student
 from students.signals import taking_turns
 
-FINISHED_JOBS_KEPT = 20  # on results day there is one every moment
+# In a rush the next job is waiting before this one ends. A pause lets it gather more students, and
+# leaves the processor to their pages.
+PAUSE_IN_A_RUSH = timedelta(seconds=3)
+FINISHED_JOBS_KEPT = 20  # on results day there is one every few seconds
 MOST_CLASSES = 200  # SQLite refuses a condition with many more parts
 
 ClassKey = tuple[int, str]  # exam year and name
@@ -61,7 +66,9 @@ def refresh(work: Work) -> None:
         refreshed = _some(school, scope)
     with work.publishing(), taking_turns(school):
         _store(school, refreshed)
-        finished = school.jobs.filter(kind=REFRESH, state=Job.State.DONE).order_by("-pk")
+        refreshes = school.jobs.filter(kind=REFRESH)
+        queue.put_off(refreshes, PAUSE_IN_A_RUSH)
+        finished = refreshes.filter(state=Job.State.DONE).order_by("-pk")
         oldest = list(finished.values_list("pk", flat=True)[FINISHED_JOBS_KEPT:])
         Job.objects.filter(pk__in=oldest).delete()
 

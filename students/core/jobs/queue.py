@@ -45,7 +45,7 @@ def enqueue(
 ) -> Job:
     """Queue a job for the workers. With no school, it is the whole installation's."""
     job = add(school, kind, payload, user, fold)
-    if not job.woken_at:
+    if not job.woken_at and job.not_before <= timezone.now():
         transaction.on_commit(lambda: wake(Job.objects.filter(pk=job.pk)), robust=True)
     return job
 
@@ -93,6 +93,11 @@ def locked(school: School | None) -> Iterator[None]:
 
 def due(jobs: QuerySet[Job]) -> QuerySet[Job]:
     return jobs.filter(state=Job.State.QUEUED, not_before__lte=timezone.now()).order_by("pk")
+
+
+def put_off(jobs: QuerySet[Job], delay: timedelta) -> None:
+    """Those that still wait are left to the first sweep after the delay."""
+    jobs.filter(state=Job.State.QUEUED).update(not_before=timezone.now() + delay, woken_at=None)
 
 
 def wake(jobs: QuerySet[Job]) -> None:
