@@ -76,6 +76,10 @@ class Visitor:
         newest = re.search(r'href="([^"]+/download/)"', listing.text)[1]
         return self.post(newest, passphrase=passphrase, passphrase_again=passphrase)
 
+    def restore(self, question, password):
+        """Answers the page that asks, and gives the outcome."""
+        return self._settled(self.submit(question, current=password))
+
     def _settled(self, page):
         def finished():
             nonlocal page

@@ -11,6 +11,7 @@ from students.core.messages import InputError, gettext_noop
 # Kinds of job
 BACKUP = "backup"
 DAILY_BACKUP = "daily_backup"
+RESTORE = "restore"
 TIDYING = "tidying"
 
 
@@ -24,6 +25,7 @@ class OperationsConfig(AppConfig):
         chores = "students.operations.chores"
         runner.register(BACKUP, f"{chores}.back_up_on_request", gettext_noop("Backup on request"))
         runner.register(DAILY_BACKUP, f"{chores}.back_up_daily", gettext_noop("Daily backup"))
+        runner.register(RESTORE, f"{self.name}.backups.restore_job.run", gettext_noop("Restore"))
         runner.register(TIDYING, f"{chores}.tidy", gettext_noop("Daily tidying"))
         request_started.connect(disk_space.draw)
         user_logged_in.connect(middleware.warn_staff)

@@ -41,7 +41,7 @@ def back_up_daily(work: Work) -> None:
 
 def back_up_on_request(work: Work) -> None:
     school = work.job.school
-    scope = None if restoring.is_one_schools_own() else school.pk
+    scope = restoring.scope_of(school)
     path = storage.keep(storage.BackupReason.MANUAL, scope, work.report_from_snapshot)
     work.result["name"] = path.name
     audit.record(school, work.job.user, audit.Action.BACKUP, Message(gettext_noop("Made a backup")))

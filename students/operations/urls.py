@@ -15,6 +15,7 @@ urlpatterns = [
     path("settings/backups/restore/", backups.restore_file, name="restore_file"),
     path("settings/backups/<str:name>/download/", backups.download, name="download_backup"),
     path("settings/backups/<str:name>/restore/", backups.restore_kept, name="restore_kept"),
+    path("restoring/<slug:token>/", backups.await_restore, name="await_restore"),
     path("schools/", schools.schools, name="schools"),
     path("schools/retrain/", schools.retrain_all, name="retrain_all"),
 ]

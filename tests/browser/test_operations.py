@@ -63,5 +63,8 @@ def test_an_admin_downloads_a_backup_and_restores_it(
     assert_usable(page)
     page.fill("[name=current]", PASSWORD)
     page.click("button.danger")
+    page.locator("progress").wait_for()
+    assert_usable(page)
+    run_jobs()
     page.get_by_text("Đã khôi phục xong").wait_for()
     assert Student.objects.count() == 2

@@ -2,6 +2,8 @@
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from students.core.jobs import runner
+from students.core.jobs.models import Job
 from tests.accounts.helpers import PASSWORD, with_password
 from tests.conftest import run_jobs, signed_in
 
@@ -30,9 +32,13 @@ def upload(user, content, passphrase=PASSPHRASE):
 
 
 def confirm(preview, **answers):
-    return preview.client.post(
-        preview.request["PATH_INFO"], answers or {"current": PASSWORD}, follow=True
-    )
+    """The page that the admin sees once the job, if there is one, has ended."""
+    client, address = preview.client, preview.request["PATH_INFO"]
+    page = client.post(address, answers or {"current": PASSWORD}, follow=True)
+    if "<progress" not in page.text:
+        return page
+    runner.run(Job.objects.get(kind="restore", state="queued").pk)
+    return client.get(page.request["PATH_INFO"])
 
 
 def go_back(user, kept):

@@ -20,6 +20,7 @@ ROUTES = {
     "operations:restore_file": Route(ADMIN),
     "operations:download_backup": Route(ADMIN, kept_backup),
     "operations:restore_kept": Route(ADMIN, kept_backup),
+    "operations:await_restore": Route(PUBLIC, lambda world: ["token"], shared=True),
     "operations:schools": Route(OPERATOR),
     "operations:retrain_all": Route(OPERATOR),
 }

@@ -151,8 +151,10 @@ def test_a_kept_backup_is_restored_only_with_the_admins_password(alone):
     client = signed_in(with_password(alone.admin))
     link = re.search(r'href="([^"]+daily[^"]+/restore/)"', client.get(BACKUPS).text)[1]
     client.post(link, {"current": "wrong"})
+    run_jobs()
     assert Student.objects.count() == 0
     client.post(link, {"current": PASSWORD})
+    run_jobs()
     assert Student.objects.count() == 2
 
 

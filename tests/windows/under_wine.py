@@ -139,7 +139,7 @@ def restore_on_the_page(pc, admin, content):
     question = admin.post(
         "/settings/backups/restore/", file=ContentFile(content, "sao lưu"), passphrase=PASSPHRASE
     )
-    assert admin.submit(question, current=PASSWORD).path == "/login/", pc.console()
+    assert "The backup is restored" in admin.restore(question, PASSWORD).text, pc.console()
     wait_for_jobs(pc)
 
 

@@ -59,7 +59,8 @@ def write(file: IO[bytes], school: int | None = None, report: Report = report_no
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive, tables.snapshot():
         migrations = tables.that_matter(schema.applied())
         by_name = {table.name: table for table in tables.after(migrations)}
-        progress = _Progress(report, sum(table.rows(school).count() for table in by_name.values()))
+        total_rows = sum(table.rows(school).count() for table in by_name.values())
+        progress = _Progress(report, gettext_noop("Writing the backup"), total_rows)
         written = {}
         for name, table in by_name.items():
             written[name] = _write_table(archive, table, progress.counting(table.lines(school)))
@@ -81,15 +82,15 @@ def write(file: IO[bytes], school: int | None = None, report: Report = report_no
 @dataclass
 class _Progress:
     report: Report
+    step: str
     total_rows: int
-    rows_written: int = 0
+    rows_done: int = 0
 
     def counting(self, lines: Iterator[bytes]) -> Iterator[bytes]:
         for line in lines:
-            if self.rows_written % ROWS_PER_REPORT == 0:
-                percent = 100 * self.rows_written / self.total_rows
-                self.report(percent, gettext_noop("Writing the backup"))
-            self.rows_written += 1
+            if self.rows_done % ROWS_PER_REPORT == 0:
+                self.report(100 * self.rows_done / max(self.total_rows, 1), self.step)
+            self.rows_done += 1
             yield line
 
 
@@ -131,7 +132,7 @@ class Archive:
         if not self.migrations <= schema.shipped():
             raise InputError(TOO_NEW)
 
-    def load(self) -> None:
+    def load(self, report: Report = report_nothing) -> None:
         """Insert every row, inside the caller's transaction, into tables of the same version."""
         expected = tables.after(self.migrations)
         try:
@@ -139,8 +140,10 @@ class Archive:
                 found = {name: table["columns"] for name, table in self.manifest.tables.items()}
                 if found != {table.name: table.columns for table in expected}:
                     raise InputError(DAMAGED)
+                total_rows = sum(table["rows"] for table in self.manifest.tables.values())
+                progress = _Progress(report, gettext_noop("Putting the records back"), total_rows)
                 for table in expected:
-                    table.insert(self._lines(archive, table))
+                    table.insert(progress.counting(self._lines(archive, table)))
             connection.check_constraints()
         except IntegrityError as error:
             raise InputError(CLASHES if self.made_here else DAMAGED) from error

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -15,10 +15,10 @@ from django.utils import timezone
 
 from students.core import audit
 from students.core.jobs.models import Job
-from students.core.messages import InputError, Message, gettext_noop
+from students.core.messages import InputError, Message, Report, gettext_noop, report_nothing
 from students.models import Role, School, User
 from students.operations import schema
-from students.operations.apps import BACKUP, DAILY_BACKUP
+from students.operations.apps import BACKUP, DAILY_BACKUP, RESTORE
 from students.operations.backups import storage, tables, working_copies
 from students.operations.backups.archive import DAMAGED, Archive
 from students.operations.backups.privacy_requests import LaterRequests
@@ -43,6 +43,11 @@ def is_one_schools_own() -> bool:
     return School.objects.count() <= 1 and not User.objects.filter(role=Role.OPERATOR).exists()
 
 
+def scope_of(school: School) -> int | None:
+    """What its admin backs up and restores: the school's id, or None for everything."""
+    return None if is_one_schools_own() else school.pk
+
+
 def check(backup: Archive, school: int | None) -> None:
     """One school of several is restored only from a file that this installation signed.
 
@@ -52,17 +57,36 @@ def check(backup: Archive, school: int | None) -> None:
         raise InputError(NOT_THIS_SCHOOLS)
 
 
-def restore(backup: Archive, school: int | None = None, by: str = "") -> Restored:
-    """Replace everything, or one school's records, and queue retraining."""
+def restore(
+    backup: Archive,
+    school: int | None = None,
+    by: str = "",
+    report: Report = report_nothing,
+    before_commit: Callable[[list[Message]], None] | None = None,
+) -> Restored:
+    """Replace everything, or one school's records, and queue retraining.
+
+    `report` must not write to the database. `before_commit` gets the notes.
+    """
+
+    def report_saving(percent: float, step: str) -> None:
+        report(5 + 0.25 * percent, gettext_noop("Backing up today's records"))
+
+    def report_loading(percent: float, step: str) -> None:
+        report(30 + 0.65 * percent, step)
+
     check(backup, school)
+    report(0, gettext_noop("Reading the backup"))
     current = tables.after(tables.that_matter(schema.shipped()))
     with _fitted(backup, school) as fitted, tables.writing_alone(current):
         versions = dict(School.objects.values_list("pk", "marks_version"))
-        replaced = storage.add(storage.BackupReason.RESTORE, school) if versions else None
+        replaced = None
+        if versions:
+            replaced = storage.add(storage.BackupReason.RESTORE, school, report_saving)
         requests = LaterRequests(school)
         with _withdrawn_if_refused(replaced):
             tables.empty(current, school)
-            fitted.load()
+            fitted.load(report_loading)
         notes = requests.honour(backup.made_here)
         schools, jobs = School.objects.all(), Job.objects.all()
         if school is None:
@@ -70,9 +94,11 @@ def restore(backup: Archive, school: int | None = None, by: str = "") -> Restore
         else:
             schools, jobs = schools.filter(pk=school), jobs.filter(school=school)
         # A backup holds the job that was writing it, which did finish.
-        jobs.unfinished().filter(kind__in=[BACKUP, DAILY_BACKUP]).delete()
+        jobs.unfinished().filter(kind__in=[BACKUP, DAILY_BACKUP, RESTORE]).delete()
         for restored in schools:
             _resume(restored, versions.get(restored.pk, 0), _describe(backup, by))
+        if before_commit:
+            before_commit(notes)
     storage.prune()
     return Restored(replaced, notes)
 

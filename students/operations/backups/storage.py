@@ -83,6 +83,11 @@ def take_in(content: Iterable[bytes], school: int | None) -> Path:
         return _finish(file, _new_path(BackupReason.UPLOADED, school))
 
 
+def temporary_path(name: str) -> Path:
+    """In the one folder that workers and web processes share. If left behind, it is cleared."""
+    return settings.BACKUP_DIR / f"{_UNFINISHED}{name}"
+
+
 def clear_leftovers() -> None:
     """Files that a killed process left unfinished, and uploads that nobody went on to restore."""
     uploaded = [kept.path for kept in listing() if kept.is_uploaded]

@@ -7,15 +7,17 @@ from pathlib import Path
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import logout
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET
+from django_htmx.http import HttpResponseClientRefresh
 
-from students.access import Request, allow
+from students.access import Request, allow, polled, public
 from students.accounts.forms import ConfirmForm
 from students.core import audit
 from students.core.forms import posted
@@ -24,9 +26,9 @@ from students.core.jobs.models import Job
 from students.core.language import say
 from students.core.messages import InputError, Message, gettext_noop
 from students.core.paging import ids_in
-from students.models import Role, User
+from students.models import Role
 from students.operations.apps import BACKUP
-from students.operations.backups import encryption, restoring, storage
+from students.operations.backups import encryption, restore_job, restoring, storage
 from students.operations.backups.archive import Archive
 from students.operations.forms import FileForm, PassphraseForm
 
@@ -34,6 +36,8 @@ from students.operations.forms import FileForm, PassphraseForm
 @allow(Role.ADMIN)
 def backups(request: Request) -> HttpResponse:
     """The passphrase is asked only once the backup is made, so that no job has to store it."""
+    if running := restore_job.under_way(request.school, timezone.now()):
+        return _to_restore(running)
     if request.method == "POST":
         job = queue.enqueue(request.school, BACKUP, user=request.user)
         return redirect(reverse("operations:backups", query={"job": job.pk}))
@@ -49,7 +53,7 @@ def backups(request: Request) -> HttpResponse:
     context = {
         "job": asked_for or jobs.unfinished().first(),
         "kept": kept,
-        "whole": _scope(request) is None,
+        "whole": restoring.scope_of(request.school) is None,
         "folder": settings.BACKUP_DIR,
     }
     return render(request, "operations/backups.html", context)
@@ -84,6 +88,10 @@ def restore_file(request: Request) -> HttpResponse:
 
 @allow(Role.ADMIN)
 def restore_kept(request: Request, name: str) -> HttpResponse:
+    asked_at = timezone.now()
+    # First, since checking the password writes, and would wait for a running restore.
+    if running := restore_job.under_way(request.school, asked_at):
+        return _to_restore(running)
     kept = _find(request, name)
     if kept is None:
         return _gone(request)
@@ -93,9 +101,9 @@ def restore_kept(request: Request, name: str) -> HttpResponse:
     form = ConfirmForm(request, posted(request))
     try:
         backup = Archive(kept.path)
-        restoring.check(backup, _scope(request))
+        restoring.check(backup, restoring.scope_of(request.school))
         if form.is_valid():
-            return _restore(request, kept, backup)
+            return _to_restore(restore_job.start(request.school, request.user, kept, asked_at))
     except InputError as error:
         kept.discard_if_uploaded()
         messages.error(request, say(error.message))
@@ -104,24 +112,21 @@ def restore_kept(request: Request, name: str) -> HttpResponse:
     return render(request, "operations/restore.html", context)
 
 
-def _restore(request: Request, kept: storage.KeptBackup, backup: Archive) -> HttpResponse:
-    admin = request.user
-    restored = restoring.restore(backup, _scope(request), by=admin.username)
-    kept.discard_if_uploaded()
-    logout(request)
-    if User.objects.filter(username=admin.username, password=admin.password).exists():
-        messages.success(request, _("The backup is restored. Sign in again with today's password."))
-    else:
-        messages.success(
-            request, _("The backup is restored. Sign in with an account and password of that time.")
-        )
-    if restored.notes:
-        messages.info(request, " ".join(map(say, restored.notes)))
-    return redirect("accounts:login")
+@public
+@polled
+@require_GET
+def await_restore(request: Request, token: str) -> HttpResponse:
+    job = restore_job.with_progress(token)
+    context = {"job": job, "progress_url": request.path}
+    if not request.htmx:
+        return render(request, "operations/restoring.html", context)
+    if job is None or job.finished:
+        return HttpResponseClientRefresh()
+    return render(request, "core/_progress.html", context)
 
 
-def _scope(request: Request) -> int | None:
-    return None if restoring.is_one_schools_own() else request.school.pk
+def _to_restore(job: Job) -> HttpResponse:
+    return redirect("operations:await_restore", job.payload["token"])
 
 
 def _find(request: Request, name: str) -> storage.KeptBackup | None:
@@ -133,9 +138,7 @@ def _find(request: Request, name: str) -> storage.KeptBackup | None:
 
 
 def _gone(request: Request) -> HttpResponse:
-    messages.warning(
-        request, _("That file is no longer kept here. Choose another, or upload it again.")
-    )
+    messages.warning(request, _(restore_job.GONE))
     return redirect("operations:backups")
 
 
