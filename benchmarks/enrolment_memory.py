@@ -89,7 +89,7 @@ def through_the_pages(paths: list[Path]) -> float:
         runner.run(school.uploads.values_list("job", flat=True).get())
 
     def export() -> None:
-        client.post(reverse("enrolment:export"))
+        client.get(reverse("enrolment:download"))
         runner.run_all()
 
     steps: dict[str, Callable[[], None]] = {

@@ -34,7 +34,6 @@ from predictions.demo.school import (
 )
 from predictions.demo.workbooks import grade_workbook
 from predictions.privacy.models import Consent
-from predictions.reports.orders import Order
 from predictions.scores.apps import COMPARE, RETRAIN
 from predictions.scores.forest.combinations import TRADITIONAL, all_combinations
 from predictions.situation.models import Override
@@ -83,7 +82,6 @@ def build(size: int, seed: int) -> None:
     admitted.add_sample(school, size, seed)
     run = school.runs.filter(in_use=True).latest("through", "pk")
     runner.run_here(school, COMPARE, {"run": run.pk})
-    Order(YEAR, chosen["keen"].class_name).place(school, staff[Role.COUNSELOR])
     flow.import_now(school, "answers", [_form_answers(school, day=1)], {"exam_year": YEAR})
     for kind, files in _next_uploads(school, pupils, seed, rng).items():
         flow.start(school, staff[Role.ADMIN], kind, files)

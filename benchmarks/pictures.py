@@ -16,12 +16,13 @@ CLASS_SIZE, CLASSES = 40, 10
 def measure(site: installations.Installation) -> list[Target]:
     harness.start_django(harness.copy_of(site.folder()))
     from benchmarks.lived_in import YEAR
-    from predictions.reports import files
+    from predictions.reports.apps import FILES
+    from predictions.reports.exporters import MOST_IN_A_ZIP, ForFamilies
     from predictions.reports.formats.layout import A4, lay_out
     from predictions.reports.formats.pdf import as_pdf
     from predictions.reports.formats.picture import as_picture
-    from predictions.reports.orders import FILES, Order
     from predictions.reports.student_sheet import student_sheets
+    from students.core.exports.exporters import exporter_of
     from students.core.messages import report_nothing
     from students.core.queries import batches, in_class_order
     from students.models import Role, School
@@ -49,12 +50,12 @@ def measure(site: installations.Installation) -> list[Target]:
 
     print("Seconds and MiB of each whole file")
     counselor = school.users.filter(role=Role.COUNSELOR).earliest("pk")
-    for file, kind in FILES.items():
-        listed = students[: files.MOST_IN_A_ZIP] if kind.for_families else students
+    for file in FILES:
+        exporter = exporter_of(file)(school, counselor, {"year": YEAR})
+        if isinstance(exporter, ForFamilies):
+            del exporter.listed[MOST_IN_A_ZIP:]
         start = time.process_time()
-        content = files.content_of(
-            Order(YEAR, file=file), school, counselor, listed, report_nothing
-        )
+        content = exporter.content(report_nothing)
         print(f"  {file:14}{time.process_time() - start:7.1f}{len(content) / 2**20:7.1f}")
 
     per_sheet = (describing + drawing) / (describing + printing)

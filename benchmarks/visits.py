@@ -10,7 +10,7 @@ from statistics import mode
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from django.urls import URLPattern, URLResolver, get_resolver, reverse
+from django.urls import URLPattern, URLResolver, get_resolver, resolve, reverse
 from django.utils import timezone
 
 from benchmarks import harness
@@ -20,10 +20,12 @@ from predictions.answers.settling import waiting_for
 from predictions.catalogue.store import whole_catalogue
 from predictions.counseling.models import RevisionPlan
 from predictions.counseling.selection import SORTS, STATES
-from predictions.reports.models import Batch
 from students.access import is_public, roles_of
 from students.accounts import second_factor
 from students.accounts.setup import setup_path
+from students.core.exports import flow as exports
+from students.core.exports.models import Export
+from students.core.jobs import runner
 from students.grades.sheets.blanks import BLANKS
 from students.models import Role, School, User
 from students.operations.backups import storage
@@ -148,6 +150,8 @@ class Visit(NamedTuple):
             response = client.post(self.url, self.posted)
         else:
             response = client.get(self.url, headers=headers)
+        if response.status_code == 302 and resolve(response.url).view_name == "exports:show":
+            response = _made_by_its_job(client, resolve(response.url).kwargs["pk"])
         if response.status_code != (302 if self.view in REDIRECTS else 200):
             raise SystemExit(f"{self} answered {response.status_code}")
         return response
@@ -157,6 +161,12 @@ class Visit(NamedTuple):
         return Visit(
             "bare", Role.COUNSELOR if self.who in (VISITOR, HALFWAY) else self.who, "/bare/"
         )
+
+
+def _made_by_its_job(client: Any, export: int) -> Any:
+    """The cost of a long file includes its job."""
+    runner.run(Export.objects.get(pk=export).job.pk)
+    return client.get(reverse("exports:download", args=[export]))
 
 
 @cache
@@ -255,6 +265,9 @@ class Visits:
         backups = [
             (admin, kept.path.name) for kept in storage.listing() if kept.school == school.pk
         ]
+        sheets = {"year": YEAR, "class_name": keen.class_name}
+        export = exports.order(school, school.users.get(username=counselor), "sheets", sheets)
+        runner.run(export.job.pk)
         plan = [(who, RevisionPlan.objects.get().pk) for who in (counselor, Role.TEACHER)]
         return {
             "accounts:code": [(HALFWAY,)],
@@ -285,6 +298,7 @@ class Visits:
                 (counselor, keen.pk, self.students[name].pk) for name in ("weak", "undecided")
             ],
             "operations:confirm_address": [(VISITOR, "used")],
+            "operations:await_restore": [(VISITOR, "unknown")],
             "operations:restore_kept": backups,
             "operations:download_backup": backups,
             "scores:run": [(counselor, run.pk) for run in school.runs.all()],
@@ -302,6 +316,7 @@ class Visits:
             "counseling:export_revision": plan,
             "counseling:edit_note": [(counselor, keen.pk, keen.notes.earliest("pk").pk)],
             "counseling:override": [(counselor, student.pk, "level") for student in students],
-            "reports:batch": [(counselor, Batch.objects.get().job_id)],
+            "exports:show": [(counselor, export.pk)],
+            "exports:download": [(counselor, export.pk)],
             "privacy:purge": [(admin, YEAR - 1)],
         }

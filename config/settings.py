@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "students",
     "students.accounts",
     "students.core.jobs",
+    "students.core.exports",
     "students.uploads",
     "students.grades",
     "students.operations",

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("students.accounts.urls")),
     path("", include("students.urls")),
     path("", include("students.core.jobs.urls")),
+    path("", include("students.core.exports.urls")),
     path("", include("students.uploads.urls")),
     path("", include("students.grades.urls")),
     path("", include("students.operations.urls")),

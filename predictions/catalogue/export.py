@@ -6,7 +6,6 @@ from predictions.catalogue.snapshot import Catalogue
 from predictions.catalogue.types import CERTIFICATE_NAMES, Band, Cutoff, Fee, Programme
 from students.tables.writing import excel_bytes
 
-MOST_AT_ONCE = 1500  # programmes; a longer list would keep its page waiting
 CUTOFF_HEADERS = (
     "Năm|Mã trường|Tên trường|Tỉnh, thành|Mã ngành|Tên ngành|Trình độ|Phương thức"
     "|Tổ hợp môn|Điểm chuẩn|Thang điểm|Môn nhân hệ số 2|Ghi chú|Nguồn"

@@ -2,21 +2,21 @@ from django.apps import AppConfig
 
 from students.core.messages import gettext_noop
 
+JOB = "enrolment"
+EXPORT = "enrolment"
+UPLOAD = "admitted"
+
 
 class EnrolmentConfig(AppConfig):
     name = "predictions.enrolment"
 
     def ready(self) -> None:
-        from predictions.enrolment import storage
+        from students.core.exports import exporters
         from students.core.jobs import runner
         from students.uploads import importers
 
         runner.register(
-            storage.JOB, "predictions.enrolment.tasks.train", gettext_noop("Enrolment forecast")
+            JOB, "predictions.enrolment.tasks.train", gettext_noop("Enrolment forecast")
         )
-        runner.register(
-            storage.EXPORT_JOB,
-            "predictions.enrolment.export.make_workbook",
-            gettext_noop("Export to Excel"),
-        )
-        importers.register(storage.UPLOAD, "predictions.enrolment.importer.AdmittedImporter")
+        exporters.register(EXPORT, "predictions.enrolment.export.ForecastWorkbook")
+        importers.register(UPLOAD, "predictions.enrolment.importer.AdmittedImporter")

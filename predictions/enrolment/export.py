@@ -1,44 +1,52 @@
-"""A stored forecast as an Excel workbook, and the job that makes a long one."""
+"""A stored forecast as an Excel workbook."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
+from functools import cached_property
 from typing import Any
 
-from django.utils import translation
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from predictions.enrolment import quotas, wording
+from predictions.enrolment import quotas, storage, wording
 from predictions.enrolment.models import Forecast
-from students.core.jobs.runner import Work
+from students.core.exports.exporters import Exporter, Options
 from students.core.language import say
-from students.core.messages import InputError, gettext_noop
-from students.signals import taking_turns
+from students.core.messages import InputError, Report, gettext_noop
 from students.tables.writing import Rows, excel_bytes
 
-TITLE = gettext_noop("Enrolment forecast")
 LISTS_CHANGED = gettext_noop("The lists have changed since. Export the new forecast.")
 MOST_WITHOUT_A_JOB = 5000  # candidates; their workbook takes under a second
 
 Table = tuple[list[str], Rows]
 
 
-def needs_a_job(forecast: Forecast) -> bool:
-    return forecast.summary["admitted"] > MOST_WITHOUT_A_JOB
+class ForecastWorkbook(Exporter):
+    """Its options are the forecast's id and a `quota`. It is deleted with its forecast."""
 
+    title = gettext_noop("Enrolment forecast")
+    roles = storage.ROLES
 
-def make_workbook(work: Work) -> None:
-    """The job. Its workbook replaces the one that the same user ordered before."""
-    job = work.job
-    current = Forecast.objects.filter(school=job.school, pk=job.payload["forecast"])
-    if not (forecast := current.first()):
-        raise InputError(LISTS_CHANGED)
-    work.report(10, gettext_noop("Writing the workbook"))
-    with translation.override(job.payload["language"]):
-        content = workbook(forecast, job.payload["quota"])
-    with taking_turns(job.school), work.publishing():
-        if not current.exists():
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        return Forecast.objects.filter(school=self.school, pk=self.options["forecast"]).first()
+
+    def home(self) -> str:
+        return reverse("enrolment:index")
+
+    def is_quick(self) -> bool:
+        return not self.forecast or self.forecast.summary["admitted"] <= MOST_WITHOUT_A_JOB
+
+    def replaces(self, earlier: Options) -> bool:
+        return True
+
+    def content(self, report: Report) -> bytes:
+        if not self.forecast:
             raise InputError(LISTS_CHANGED)
-        forecast.workbooks.filter(job__user=job.user).delete()
-        forecast.workbooks.create(job=job, content=content)
+        return workbook(self.forecast, self.options["quota"])
+
+    @staticmethod
+    def is_outdated_by(changed: Set[int] | None, listed: Set[int]) -> bool:
+        return False  # it uses none of the students' records
 
 
 def workbook(forecast: Forecast, quota: Mapping[str, Any] | None = None) -> bytes:

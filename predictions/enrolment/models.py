@@ -1,6 +1,5 @@
 from django.db import models
 
-from students.core.jobs.models import Job
 from students.models import School
 
 
@@ -73,11 +72,3 @@ class Candidate(models.Model):
     score = models.FloatField(null=True)
     chance = models.FloatField()
     search_text = models.TextField()
-
-
-class Workbook(models.Model):
-    """A long list's export, for whoever ordered it. It goes when its forecast does."""
-
-    forecast = models.ForeignKey(Forecast, models.CASCADE, related_name="workbooks")
-    job = models.OneToOneField(Job, models.CASCADE, related_name="+")
-    content = models.BinaryField()

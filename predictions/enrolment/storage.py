@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from predictions.enrolment.apps import EXPORT, JOB as JOB, UPLOAD as UPLOAD
 from predictions.enrolment.lists import headings, packing
 from predictions.enrolment.lists.admitted import Admitted
 from predictions.enrolment.lists.choices import Choices
@@ -21,9 +22,6 @@ from students.core.messages import Message, gettext_noop
 from students.models import Role, School, User
 from students.signals import taking_turns
 
-JOB = "enrolment"
-EXPORT_JOB = "enrolment_export"
-UPLOAD = "admitted"
 ROLES = (*COUNSELORS, Role.ADMISSIONS)
 
 
@@ -115,6 +113,7 @@ def has_past_and_new_lists(school: School) -> bool:
 
 def refresh(school: School, user: User | None) -> None:
     Forecast.objects.filter(school=school).delete()
+    school.exports.filter(kind=EXPORT).delete()
     if has_past_and_new_lists(school):
         queue.enqueue(school, JOB, user=user)
 

@@ -9,7 +9,6 @@ urlpatterns = [
     path("enrolment/candidates/", views.candidates, name="candidates"),
     path("enrolment/patterns/", views.patterns, name="patterns"),
     path("enrolment/methods/", views.methods, name="methods"),
-    path("enrolment/export/", views.order_workbook, name="export"),
     path("enrolment/download/", views.download_workbook, name="download"),
     path("enrolment/lists/", views.lists, name="lists"),
     path("enrolment/lists/<int:pk>/delete/", views.delete_list, name="delete_list"),

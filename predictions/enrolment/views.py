@@ -6,20 +6,19 @@ from django.contrib import messages
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import get_language, gettext as _
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from predictions.enrolment import export, quotas, storage, wording
+from predictions.enrolment import quotas, storage, wording
+from predictions.enrolment.apps import EXPORT
 from predictions.enrolment.forecasting.intake import OfferPlan
 from predictions.enrolment.forms import ColumnRolesForm, QuotaForm
 from predictions.enrolment.lists.choices import Choices
 from predictions.enrolment.models import Forecast
 from students.access import Request, allow
-from students.core import downloads
 from students.core.charts import Axis, Chart, Series
+from students.core.exports.views import send_or_order
 from students.core.forms import posted
-from students.core.jobs import queue
-from students.core.messages import Message
 from students.core.paging import paged
 from students.search import has_words
 
@@ -90,36 +89,10 @@ def methods(request: Request, forecast: Forecast) -> HttpResponse:
     return _show(request, "methods", forecast, evidence=forecast.evidence)
 
 
-@allow(*storage.ROLES)
-def order_workbook(request: Request) -> HttpResponse:
-    """A long list's workbook is made by a job. This page starts it and shows its progress."""
-    forecast = _forecast_of(request)
-    if not forecast:
-        return _waiting(request)
-    if request.method == "POST":
-        payload = {
-            "forecast": forecast.pk,
-            "user": request.user.pk,  # or a colleague's equal order would take this one over
-            "language": get_language(),
-            "quota": _typed_quota(request, forecast),
-        }
-        queue.enqueue(request.school, storage.EXPORT_JOB, payload, request.user)
-        return redirect("enrolment:export")
-    job = request.school.jobs.last_of(storage.EXPORT_JOB, user=request.user)
-    is_ready = forecast.workbooks.filter(job=job).exists()
-    return _show(request, "export", forecast, job=job, is_ready=is_ready)
-
-
 @of_the_forecast
 def download_workbook(request: Request, forecast: Forecast) -> HttpResponse:
-    ordered = forecast.workbooks.filter(job__user=request.user).first()
-    if not export.needs_a_job(forecast):
-        content = export.workbook(forecast, _typed_quota(request, forecast))
-    elif ordered:
-        content = bytes(ordered.content)
-    else:
-        return redirect("enrolment:export")
-    return downloads.export(request, Message(export.TITLE), content, _(export.TITLE), "xlsx")
+    options = {"forecast": forecast.pk, "quota": _typed_quota(request, forecast)}
+    return send_or_order(request, EXPORT, options)
 
 
 @allow(*storage.ROLES)
@@ -147,11 +120,7 @@ def _forecast_of(request: Request) -> Forecast | None:
 
 
 def _show(request: Request, page: str, forecast: Forecast, /, **context: Any) -> HttpResponse:
-    context |= {
-        "forecast": forecast,
-        "summary": forecast.summary,
-        "export_needs_a_job": export.needs_a_job(forecast),
-    }
+    context |= {"forecast": forecast, "summary": forecast.summary}
     return render(request, f"enrolment/{page}.html", context)
 
 

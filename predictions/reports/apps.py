@@ -1,18 +1,23 @@
 from django.apps import AppConfig
 
-from students.core.messages import gettext_noop
+# The kinds of file, and their classes in `exporters.py`.
+FILES = {
+    "sheets": "Sheets",
+    "pictures": "Pictures",
+    "records": "Records",
+    "report_word": "WordReport",
+    "report_excel": "ExcelReport",
+    "report_pdf": "PdfReport",
+}
 
 
 class ReportsConfig(AppConfig):
     name = "predictions.reports"
 
     def ready(self) -> None:
-        from predictions.reports import orders, tasks
-        from students.core.jobs import queue, runner
-        from students.signals import withdrawn
+        from students.core.exports import exporters
         from students.uploads import importers
 
-        runner.register(orders.REPORTS, f"{tasks.__name__}.make", title=gettext_noop("Reports"))
+        for kind, exporter in FILES.items():
+            exporters.register(kind, f"{self.name}.exporters.{exporter}")
         importers.register("province", "predictions.reports.importer.ProvinceImporter")
-        queue.swept.connect(tasks.drop_old)
-        withdrawn.connect(tasks.withdraw_outdated)

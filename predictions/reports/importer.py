@@ -13,6 +13,7 @@ from predictions.reports.province_tables import VOCABULARY, ProvinceReading
 from predictions.scores.importer import YearForm
 from students import curriculum, years
 from students.access import COUNSELORS
+from students.core.exports.flow import mark_outdated
 from students.core.messages import InputError, Message, Report, gettext_noop, locating
 from students.grades.column_mapping import mapping_for
 from students.tables.grids import File
@@ -66,6 +67,7 @@ class ProvinceImporter(Importer):
 
     def undo(self, upload: Upload, record: Any) -> None:
         ProvinceMean.objects.filter(school=upload.school, pk__in=record).delete()
+        mark_outdated(upload.school, [])
 
 
 def _store(upload: Upload, reading: ProvinceReading) -> list[int]:
@@ -76,4 +78,5 @@ def _store(upload: Upload, reading: ProvinceReading) -> list[int]:
         )
         for (year, paper), mean in reading.means.items()
     )
+    mark_outdated(upload.school, [])
     return [row.pk for row in stored]

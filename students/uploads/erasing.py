@@ -29,6 +29,7 @@ def remove_from_drafts(school: School, exam_years: Collection[int], erased: Eras
     for draft in school.uploads.filter(state=Upload.State.DRAFT):
         if not importer_of(draft.kind).may_list(draft, exam_years):
             continue
+        flow.drop_exports([draft.pk])
         if count := sum(_remove_rows(file, erased) for file in draft.files.iterator(chunk_size=1)):
             flow.preview_again(draft, Message(ROWS_REMOVED, {"count": count}))
         elif erased.are_in_text(json.dumps(draft.preview, ensure_ascii=False)):

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from students.core import audit
+from students.core.exports.models import Export
 from students.core.jobs import queue, runner
 from students.core.messages import InputError, Message, Report, gettext_noop, report_nothing
 from students.models import School, User
@@ -71,6 +72,7 @@ def revise(upload: Upload, user: User, options: dict[str, Any]) -> None:
     Upload.objects.filter(pk=upload.pk, state=Upload.State.DRAFT).update(
         options=upload.options | options, digest=""
     )
+    drop_exports([upload.pk])
     _start_step(upload, user, "preview")
 
 
@@ -82,11 +84,6 @@ def preview_again(upload: Upload, remark: Message | None) -> None:
     Upload.objects.filter(pk=upload.pk).update(
         job=job, remark=remark and remark.to_json(), **_NO_PREVIEW
     )
-
-
-def current_plan(upload: Upload) -> Plan:
-    importer = importer_of(upload.kind)
-    return importer.plan(upload, importer.read(upload, files_of(upload), report_nothing))
 
 
 def commit(upload: Upload, user: User, digest: str) -> None:
@@ -127,6 +124,11 @@ def import_now(
 def files_of(upload: Upload) -> list[File]:
     stored = upload.files.order_by("pk").values_list("name", "content")
     return [File(name, bytes(content)) for name, content in stored]
+
+
+def drop_exports(upload_ids: Iterable[int]) -> None:
+    """The files made from these drafts, such as a marked copy, which repeat their rows."""
+    Export.objects.filter(options__upload__in=list(upload_ids)).delete()
 
 
 def drop_old_drafts(**_: Any) -> None:
@@ -193,6 +195,7 @@ def _start_step(upload: Upload, user: User, step: str, **payload: str) -> None:
 
 @transaction.atomic
 def _abandon(uploads: QuerySet[Upload], state: Upload.State) -> int:
+    drop_exports(uploads.values_list("pk", flat=True))
     count = uploads.filter(state=Upload.State.DRAFT).update(
         state=state, options={}, remark=None, job=None, **_NO_PREVIEW
     )
@@ -220,6 +223,7 @@ def _store(upload: Upload, plan: Plan, store: Callable[[], Any]) -> None:
     upload.preview = upload.tables = upload.remark = None
     upload.save()
     StoredFile.objects.filter(upload=upload).delete()
+    drop_exports([upload.pk])
     audit.record(upload.school, upload.user, audit.Action.IMPORT, _described(upload))
 
 

@@ -9,17 +9,16 @@ from django.utils.translation import gettext as _, gettext_lazy
 from django.views.decorators.http import require_GET, require_POST
 
 from students.access import STAFF, Request, allow
-from students.core.downloads import export
+from students.core.exports.views import send_or_order
 from students.core.forms import posted
 from students.core.language import say
-from students.core.messages import InputError, Message, gettext_noop
+from students.core.messages import InputError
 from students.core.paging import paged
 from students.models import Role
 from students.names import tidy
 from students.tables.grids import File
-from students.tables.writing import Rows, excel_bytes
 from students.uploads import flow
-from students.uploads.importers import Cell, Importer, importer_of, kinds
+from students.uploads.importers import Importer, importer_of, kinds
 from students.uploads.models import Upload
 
 UPLOADERS = (*STAFF, Role.ADMISSIONS)  # each importer narrows these
@@ -139,19 +138,10 @@ def discard(request: Request, pk: int) -> HttpResponse:
 @allow(*UPLOADERS)
 @require_GET
 def whole_preview(request: Request, pk: int) -> HttpResponse:
-    """The lists of a preview that is too long for its page."""
     upload = get_upload(request, pk)
     if not upload.is_draft or not upload.preview:
         return redirect("uploads:upload", pk)
-    plan, title = flow.current_plan(upload), Message(gettext_noop("What will be saved"))
-    sheets: dict[str, tuple[list[str], Rows]] = {
-        say(title): (
-            [_(column) for column in plan.columns],
-            (list(map(_translated, row)) for row in plan.rows),
-        ),
-        _("Problems"): ([_("Problems")], ([say(problem)] for problem in plan.problems)),
-    }
-    return export(request, title, excel_bytes(sheets), say(title), "xlsx")
+    return send_or_order(request, "whole_preview", {"upload": pk})
 
 
 @allow(*UPLOADERS)
@@ -160,7 +150,3 @@ def history(request: Request, kind: str) -> HttpResponse:
     importer = get_importer(request, kind)
     page = paged(request, history_of(request, kind), PAGE_SIZE)
     return render(request, "uploads/history.html", {"importer": importer, "page": page})
-
-
-def _translated(cell: Cell) -> Cell:
-    return say(cell) if isinstance(cell, Message) else cell

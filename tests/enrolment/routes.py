@@ -12,6 +12,5 @@ ROUTES = {
         f"enrolment:{page}": Route(OFFICE)
         for page in ("index", "offers", "candidates", "patterns", "methods", "download", "lists")
     },
-    "enrolment:export": Route(OFFICE),
     "enrolment:delete_list": Route(OFFICE, a_list),
 }

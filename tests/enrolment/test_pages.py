@@ -185,24 +185,20 @@ def test_the_export_holds_the_answer_and_users_text_stays_text(world):
 
 def test_a_long_lists_workbook_is_made_by_a_job_for_whoever_ordered_it(world, officer, monkeypatch):
     monkeypatch.setattr(export, "MOST_WITHOUT_A_JOB", 100)
-    address = reverse("enrolment:export")
-    assert f'action="{address}"' in get(officer, "index").text
-    assert get(officer, "download").url == address
+    client, address = signed_in(officer, "en"), reverse("enrolment:download")
     for quota in (30, 57):
-        signed_in(officer, "en").post(f"{address}?quota={quota}&part=1")
-    assert "<progress" in get(officer, "export").text
+        page = client.get(f"{address}?quota={quota}&part=1").url
+    assert "<progress" in client.get(page).text
     run_jobs()
-    assert "Ready to download" in get(officer, "export").text
-    sheets = {grid.name: grid.rows for grid in read_grids(get(officer, "download").content)}
+    assert "Ready to download" in client.get(page).text
+    content = client.get(f"{page}download/").content
+    sheets = {grid.name: grid.rows for grid in read_grids(content)}
     assert sheets["Offers"][0][0].startswith("Places to fill: 57")
     assert len(sheets["Candidates"]) == 1 + 200
-    assert get(world.admin, "download").url == address
+    assert officer.exports.count() == 1
 
-    signed_in(officer).post(address)
     storage.refresh(world.school, officer)
-    run_jobs()
-    assert "The lists have changed since" in get(officer, "export").text
-    assert get(officer, "download").url == address
+    assert "no longer kept" in client.get(f"{page}download/", follow=True).text
 
 
 def test_another_school_sees_none_of_it(world, officer):

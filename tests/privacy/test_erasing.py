@@ -3,8 +3,7 @@ import json
 from django.apps import apps
 
 from predictions.counseling.models import Note
-from predictions.reports.models import Batch
-from predictions.reports.orders import Order
+from students.core.exports import flow as exports
 from students.models import AuditEvent, Student
 from tests.conftest import run_jobs, signed_in
 from tests.uploads.helpers import commit, send
@@ -43,12 +42,12 @@ def test_an_erased_student_is_in_no_table_and_a_classmate_stays(world):
     )
     send(world.counselor, "marks", {FILE_NAME: rows.replace(",7,", ",9,").encode()})
     Note.objects.create(student=world.student, text="Gặp Thùy An")
-    Order(2027).place(world.school, world.counselor)
+    exports.order(world.school, world.counselor, "sheets", {"year": 2027})
     run_jobs()
     assert len(tables_that_mention("Thùy An")) >= 4
     erase(world, "dang thuy an")
     assert tables_that_mention("Thùy An") == set()
-    assert Batch.objects.get().pages == [{"student": world.classmate.pk, "opted_out": False}]
+    assert world.school.exports.get().listed == [world.classmate.pk]
     assert world.classmate.marks.get().scores == {"math": 6, "literature": 5}
     assert AuditEvent.objects.get(action="erase").user == world.admin
 

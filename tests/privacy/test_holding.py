@@ -6,11 +6,11 @@ from django.apps import apps
 from pypdf import PdfReader
 
 from predictions.privacy.models import Consent
-from predictions.reports.models import Batch
 from predictions.situation.models import Hold
 from students.models import Student
 from tests.conftest import run_jobs, signed_in
 from tests.counseling.helpers import add_student, doing_well, get, post, struggling
+from tests.reports.helpers import latest_link
 
 earlier = import_module("predictions.privacy.migrations.0003_earlier_holds_and_refusals")
 
@@ -32,7 +32,7 @@ def class_pdf(user, **choices):
     client = signed_in(user)
     client.post("/reports/?year=2027", {"class_name": "12A1", **choices})
     run_jobs()
-    content = client.get(f"/reports/{Batch.objects.latest('pk').job_id}/").content
+    content = client.get(latest_link(user)).content
     return " ".join(page.extract_text() for page in PdfReader(BytesIO(content)).pages)
 
 

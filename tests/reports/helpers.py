@@ -2,7 +2,6 @@ from io import BytesIO
 
 from pypdf import PdfReader
 
-from predictions.reports.models import Batch
 from tests.conftest import run_jobs, signed_in
 
 
@@ -14,7 +13,7 @@ def order(user, file, year=2027, language="en", **choices):
 
 
 def latest_link(user):
-    return f"/reports/{Batch.objects.filter(job__user=user).latest('pk').job_id}/"
+    return f"/exports/{user.exports.latest('job').pk}/download/"
 
 
 def ordered(user, file, **choices):

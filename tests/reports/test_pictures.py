@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies as st
 from PIL import Image, ImageColor
 
-from predictions.reports import files
+from predictions.reports import exporters
 from predictions.reports.file_names import paths_of
 from predictions.reports.formats.layout import ACCENT, PHONE, lay_out, width_of
 from predictions.reports.formats.picture import SCALE, as_picture
@@ -112,7 +112,7 @@ def test_any_names_give_distinct_paths_that_windows_can_store(people):
 
 @pytest.mark.parametrize(("most", "is_refused"), [(1, True), (2, False)])
 def test_a_zip_of_too_many_is_refused_with_what_to_do(world, monkeypatch, most, is_refused):
-    monkeypatch.setattr(files, "MOST_IN_A_ZIP", most)
+    monkeypatch.setattr(exporters, "MOST_IN_A_ZIP", most)
     client = signed_in(world.teacher)
     client.post("/reports/?year=2027", {"file": "pictures"})
     run_jobs()

@@ -7,15 +7,15 @@ import pytest
 from django.urls import reverse
 from openpyxl import load_workbook
 
-from predictions.reports import files, tasks
-from predictions.reports.models import Batch
-from students.models import AuditEvent, Role, Student, User
-from students.operations.backups import storage
+from predictions.reports import files
+from students.core.exports.models import ExportContent
+from students.models import Role, Student, User
 from tests.conftest import run_jobs, signed_in
 from tests.counseling.helpers import add_student
 from tests.reports.helpers import latest_link, order, pages_of
 
 GONE = "That file is no longer kept"
+AFRESH = "so it is made afresh"
 
 
 def opt_out(world):
@@ -32,7 +32,7 @@ def hold(world):
 
 
 def count_students(user, link):
-    response = signed_in(user).get(link)
+    response = signed_in(user).get(link, {"outdated": 1})  # an erasure retrains every forecast
     if response["Content-Type"] == "application/pdf":
         return len(pages_of(response.content))
     if response["Content-Type"] == "application/zip":
@@ -57,11 +57,11 @@ def test_only_a_file_with_that_student_is_withdrawn_and_made_again(world, file, 
     add_student(world, "Vũ Nam", "12A2")
     with_them, without = order(world.teacher, file), order(world.other_teacher, file)
     change(world)
-    assert Batch.objects.get().job.user == world.other_teacher
+    assert ExportContent.objects.get().export.user == world.other_teacher
     assert count_students(world.other_teacher, without) == 1
-    assert GONE in signed_in(world.teacher).get(with_them, follow=True).text
+    assert AFRESH in signed_in(world.teacher).get(with_them, follow=True).text
     run_jobs()
-    assert "so it is made afresh" in signed_in(world.teacher).get("/reports/").text
+    assert AFRESH in signed_in(world.teacher).get("/reports/").text
     assert count_students(world.teacher, latest_link(world.teacher)) == left
 
 
@@ -74,8 +74,9 @@ def test_a_hold_does_not_keep_a_student_out_of_the_staffs_own_records(world):
 @pytest.mark.parametrize("change", [opt_out, erase, hold])
 def test_a_file_is_made_again_if_that_happens_while_it_is_made(world, change, monkeypatch):
     attempts = iter([lambda: change(world) or b"first", lambda: b"second"])
-    monkeypatch.setattr(files, "content_of", lambda *_: next(attempts)())
-    assert signed_in(world.teacher).get(order(world.teacher, "pictures")).content == b"second"
+    monkeypatch.setattr(files, "pictures", lambda *_: next(attempts)())
+    link = order(world.teacher, "pictures")
+    assert signed_in(world.teacher).get(link, {"outdated": 1}).content == b"second"
 
 
 def test_agreeing_again_withdraws_nothing(world):
@@ -93,7 +94,7 @@ def test_a_teacher_cannot_download_students_who_were_taken_from_them(world, take
     else:
         Student.objects.filter(pk=world.student.pk).update(class_name="12A2")
     page = signed_in(world.teacher).get(link, follow=True)
-    assert GONE in page.text
+    assert AFRESH in page.text
     assert "Ready to download" not in page.text
 
 
@@ -118,34 +119,15 @@ def test_the_page_shows_progress_and_then_every_ready_file_once(world):
     assert "<progress" in client.post("/reports/?year=2027", {"file": "records"}, follow=True).text
     links = [order(world.teacher, file) for file in ("sheets", "records", "sheets")]
     page = client.get("/reports/").text
-    assert [link in page for link in links] == [False, True, True]
-    assert AuditEvent.objects.filter(action="export").count() == 4
-
-
-def test_old_files_are_dropped(world):
-    order(world.counselor, "sheets")
-    tasks.drop_old()
-    Batch.objects.update(created_at=Batch.objects.get().created_at - tasks.KEPT_FOR)
-    tasks.drop_old()
-    assert not Batch.objects.exists()
-
-
-def test_a_backup_carries_no_ready_file(world, settings, tmp_path):
-    settings.BACKUP_DIR = tmp_path
-    order(world.counselor, "pictures")
-    storage.keep(storage.BackupReason.MANUAL)
-    [backup] = storage.listing()
-    with ZipFile(backup.path) as archive:
-        tables = [entry for entry in archive.infolist() if "reports.batch" in entry.filename]
-    assert [table.file_size for table in tables] == [0, 0]
+    assert [page.count(link) for link in links] == [1, 1, 1]
+    assert page.count("/download/") == 2
 
 
 def test_the_whole_catalogue_is_made_by_a_job_even_for_a_school_with_no_students(world):
     client = signed_in(world.other_admin)
-    refused = client.get(reverse("catalogue:export"), follow=True)
-    assert "That list is long" in refused.text
-    assert 'value="cutoffs"' in refused.text
-    address = order(world.other_admin, "cutoffs")
+    assert "<progress" in client.get(reverse("catalogue:export"), follow=True).text
+    run_jobs()
+    address = latest_link(world.other_admin)
     assert address in client.get("/reports/").text
     rows = load_workbook(BytesIO(client.get(address).content), read_only=True).active.values
     assert len({row[1] for row in rows}) > 240

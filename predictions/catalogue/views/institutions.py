@@ -8,15 +8,14 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from predictions.catalogue import export, services, store
+from predictions.catalogue import services, store
 from predictions.catalogue.forms import FeeForm, InstitutionForm
 from predictions.catalogue.snapshot import Catalogue
 from predictions.catalogue.types import Correction, University
 from predictions.catalogue.views.programmes import get_programme
 from students.access import COUNSELORS, Request, allow
-from students.core import downloads
+from students.core.exports.views import send_or_order
 from students.core.forms import posted
-from students.core.messages import Message, gettext_noop
 
 
 @allow(*COUNSELORS)
@@ -33,10 +32,7 @@ def index(request: Request) -> HttpResponse:
 @allow(*COUNSELORS)
 @require_GET
 def download(request: Request) -> HttpResponse:
-    content = export.institutions_workbook(store.whole_catalogue(request.school.pk))
-    return downloads.export(
-        request, Message(gettext_noop("Institutions and fees")), content, "Học phí", "xlsx"
-    )
+    return send_or_order(request, "institutions", {})
 
 
 @allow(*COUNSELORS)

@@ -13,11 +13,12 @@ from predictions.catalogue.forms import CutoffForm
 from predictions.catalogue.identity import key_of
 from predictions.catalogue.snapshot import Catalogue
 from predictions.catalogue.types import Cutoff, Programme
-from predictions.catalogue.views.programmes import get_programme, searched
+from predictions.catalogue.views.programmes import FILTERS, get_programme
 from students.access import COUNSELORS, Request, allow
 from students.core import downloads
+from students.core.exports.views import send_or_order
 from students.core.forms import posted
-from students.core.messages import Message, gettext_noop
+from students.names import tidy
 from students.periods import coming_exam_year
 
 _CARRIED_TO_A_NEW_YEAR = (
@@ -90,15 +91,11 @@ def restore(request: Request) -> HttpResponse:
 @require_GET
 def export(request: Request) -> HttpResponse:
     """The programmes that the same filters list."""
-    catalogue = store.whole_catalogue(request.school.pk)
-    programmes = searched(request, catalogue)
-    if len(programmes) > exporting.MOST_AT_ONCE:
-        text = gettext("That list is long. Narrow it down, or download all the cut-offs here.")
-        messages.info(request, text)
-        return redirect("catalogue:data")
-    detail = Message(gettext_noop("Cut-offs of %(count)s programmes"), {"count": len(programmes)})
-    content = exporting.workbook_of(catalogue, programmes)
-    return downloads.export(request, detail, content, "Điểm chuẩn", "xlsx")
+    search = {}
+    for name in ("q", *FILTERS):
+        if value := tidy(request.GET.get(name, "")):
+            search[name] = value
+    return send_or_order(request, "cutoffs", search)
 
 
 @allow(*COUNSELORS)

@@ -31,6 +31,7 @@ from students.access import (
     get_student,
     views_as_student,
 )
+from students.core.exports.flow import mark_outdated
 from students.core.forms import posted
 from students.core.paging import next_page
 
@@ -48,6 +49,7 @@ def add_note(request: Request, pk: int) -> HttpResponse:
     if not form.is_valid():
         return _tab(request, classified(request, pk), note_form=form)
     form.save()
+    mark_outdated(request.school, [])  # no file shows a note, but the principal's counts them
     return _saved(request, pk)
 
 
@@ -57,6 +59,7 @@ def edit_note(request: Request, pk: int, note_pk: int) -> HttpResponse:
     student = get_student(request, pk)
     if "delete" in request.POST:
         get_object_or_404(_removable(request, student.notes.all()), pk=note_pk).delete()
+        mark_outdated(request.school, [])
         return _saved(request, pk)
     form = NoteForm(
         posted(request), get_object_or_404(student.notes, author=request.user, pk=note_pk)
@@ -87,6 +90,7 @@ def add_advice(request: Request, pk: int) -> HttpResponse:
     if not form.is_valid():
         return _tab(request, classified(request, pk), advice_form=form)
     form.save()
+    mark_outdated(request.school, [pk])
     return _saved(request, pk)
 
 
@@ -95,6 +99,7 @@ def add_advice(request: Request, pk: int) -> HttpResponse:
 def delete_advice(request: Request, pk: int, advice_pk: int) -> HttpResponse:
     removable = _removable(request, get_student(request, pk).advice.all())
     get_object_or_404(removable, pk=advice_pk).delete()
+    mark_outdated(request.school, [pk])
     return _saved(request, pk)
 
 

@@ -10,18 +10,14 @@ from django.views.decorators.http import require_GET, require_POST
 
 from students import curriculum
 from students.access import COUNSELORS, Request, allow
-from students.core.downloads import download, export
-from students.core.language import say
-from students.core.messages import Message, gettext_noop
+from students.core.downloads import download
+from students.core.exports.views import send_or_order
 from students.core.paging import paged
-from students.grades import column_mapping, coverage, preview
-from students.grades.batch import read_batch
+from students.grades import column_mapping, coverage
 from students.grades.forms import FactsForm, GradeColumnsForm, files_in
-from students.grades.importer import KIND, reconcile
+from students.grades.importer import KIND
 from students.grades.sheets.blanks import BLANKS, blank_workbook
-from students.grades.storage import StoredRegister
 from students.grades.wording import field_name
-from students.tables import copies
 from students.uploads import flow
 from students.uploads.models import Upload
 from students.uploads.views import get_upload, too_late
@@ -91,18 +87,7 @@ def marked_copy(request: Request, pk: int, number: int) -> HttpResponse:
         return too_late(request, upload)
     if not _file(upload, number)["sheets"]:
         raise Http404
-    files = flow.files_of(upload)
-    batch = read_batch(upload, files)
-    result = reconcile(request.school, StoredRegister(request.school.students.all()), batch)
-    problems = preview.problems_of(batch, result.outcomes)
-    notes = [
-        (part.sheet.position, problem.row, problem.column, say(problem.message))
-        for part, problem in problems
-        if part.source.file_number == number
-    ]
-    what = Message(gettext_noop("Copy with problems marked"))
-    name = PurePath(files[number].name).stem + " " + _("problems marked")
-    return export(request, what, copies.marked_copy(files[number].content, notes), name, "xlsx")
+    return send_or_order(request, "marked_copy", {"upload": pk, "number": number})
 
 
 @allow(*COUNSELORS)

@@ -22,7 +22,8 @@ from students.operations.schema import Migration
 LEFT_OUT_APPS = {"auth", "axes", "contenttypes", "sessions"}
 LEFT_OUT_MODELS = {"jobs.worker", "operations.lastdone", "operations.chore"}  # its former name
 # Files that wait a few hours to be downloaded. They can be larger than all the records together.
-WRITTEN_EMPTY = {"reports.batch", "reports.batchcontent", "enrolment.workbook"}
+WRITTEN_EMPTY = {"exports.export", "exports.exportcontent"}
+WRITTEN_EMPTY |= {"reports.batch", "reports.batchcontent", "enrolment.workbook"}  # formerly
 SCHOOL = "students.school"
 _BATCH = 500
 

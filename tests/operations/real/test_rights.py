@@ -10,7 +10,8 @@ from tests.operations.invented_school import CURRENT, PAST
 
 
 def pages_of_the_ready_pdf(school, counselor):
-    content = counselor.get(f"/reports/{school.value('SELECT job_id FROM reports_batch')}/").content
+    export = school.value("SELECT id FROM exports_export")
+    content = counselor.get(f"/exports/{export}/download/?outdated=1").content
     return [page.extract_text() for page in PdfReader(BytesIO(content)).pages]
 
 
@@ -48,7 +49,7 @@ def test_neither_running_job_brings_back_what_was_closed(school, close, own_page
     admin, counselor = school.visit("admin"), school.visit("counselor")
     for job, user, button in (
         ("retrain", admin, "/model/retrain/"),
-        ("reports", counselor, "/reports/"),
+        ("export", counselor, "/reports/"),
     ):
         school.close_gate(f"{job}-computed")
         user.post(button)
@@ -56,7 +57,7 @@ def test_neither_running_job_brings_back_what_was_closed(school, close, own_page
 
     for each in (student, former):
         close(school, admin, each)
-    for job in ("retrain", "reports"):
+    for job in ("retrain", "export"):
         school.open_gate(f"{job}-computed")
     school.wait_for_jobs()
 

@@ -1,0 +1,71 @@
+"""Files that are made from a draft, and deleted when it is changed, saved or abandoned."""
+
+from collections.abc import Set
+from functools import cached_property
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from students.access import STAFF
+from students.core.exports.exporters import Exporter
+from students.core.language import say
+from students.core.messages import Message, Report, gettext_noop
+from students.models import Role
+from students.tables.writing import Rows, excel_bytes
+from students.uploads import flow
+from students.uploads.importers import Cell, importer_of
+from students.uploads.models import Upload
+
+# Rows in a preview. A file's size says little, since a row can be a few bytes of a zip.
+MOST_AT_ONCE = 1500
+QUICK_BYTES = 128 << 10
+
+
+class DraftFile(Exporter):
+    """The option `upload` is the draft's id."""
+
+    roles = (*STAFF, Role.ADMISSIONS)
+
+    @cached_property
+    def upload(self) -> Upload:
+        return self.school.uploads.get(pk=self.options["upload"])
+
+    def home(self) -> str:
+        return reverse("uploads:upload", args=[self.options["upload"]])
+
+    def is_allowed(self) -> bool:
+        kind = self.school.uploads.values_list("kind", flat=True).get(pk=self.options["upload"])
+        return self.user.role in importer_of(kind).roles
+
+    def is_quick(self) -> bool:
+        preview = self.upload.preview
+        lines = preview["row_count"] + preview["problem_count"]
+        return self.upload.size <= QUICK_BYTES and lines <= MOST_AT_ONCE
+
+    @staticmethod
+    def is_outdated_by(changed: Set[int] | None, listed: Set[int]) -> bool:
+        return True  # a draft is compared with all the school's records
+
+
+class WholePreview(DraftFile):
+    """The lists of a preview that is too long for its page."""
+
+    title = gettext_noop("What will be saved")
+
+    def content(self, report: Report) -> bytes:
+        importer = importer_of(self.upload.kind)
+        reading = importer.read(self.upload, flow.files_of(self.upload), report)
+        plan = importer.plan(self.upload, reading)
+        report(70, gettext_noop("Writing the file"))
+        sheets: dict[str, tuple[list[str], Rows]] = {
+            _(self.title): (
+                [_(column) for column in plan.columns],
+                (list(map(_translated, row)) for row in plan.rows),
+            ),
+            _("Problems"): ([_("Problems")], ([say(problem)] for problem in plan.problems)),
+        }
+        return excel_bytes(sheets)
+
+
+def _translated(cell: Cell) -> Cell:
+    return say(cell) if isinstance(cell, Message) else cell
