@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
@@ -42,7 +42,13 @@ def settle(request: Request, pk: int) -> HttpResponse:
 
 
 def _settle(request: Request, pk: int) -> HttpResponse:
-    response = get_object_or_404(request.school.form_responses, pk=pk)
+    response = Response.objects.filter(pk=pk).first()
+    if response is None:
+        text = _("That response is no longer here. Its import may have been undone.")
+        messages.warning(request, text)
+        return redirect("answers:index")
+    if response.school_id != request.school.pk:
+        raise Http404
     student = get_student(request, response.student_id) if response.student_id else None
     waiting = settling.waiting_for(request.user)
     if not waiting.filter(pk=pk).exists():

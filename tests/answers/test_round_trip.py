@@ -24,7 +24,9 @@ from predictions.situation.situations import situation_of
 from students.grades import merging
 from students.models import Student
 from students.tables.writing import csv_text
+from students.uploads import flow
 from tests.answers.exports import AN, BINH, everything, load, preview, response, wishes_of
+from tests.answers.routes import waiting_response
 from tests.conftest import signed_in
 from tests.operations.test_backups import backup, command
 from tests.uploads.helpers import answer, commit, counts_of, page_of, send, undo
@@ -338,3 +340,10 @@ def test_the_demos_sample_finds_its_students_and_leaves_one_list_to_settle(world
     assert [each.student.full_name for each in waiting_for(world.counselor)] == [
         pupils[1].full_name
     ]
+
+
+def test_a_page_left_open_on_a_response_that_was_undone_says_so(world):
+    [pk] = waiting_response(world)
+    flow.undo(world.school.uploads.get(), world.counselor)
+    page = signed_in(world.counselor).post(reverse("answers:settle", args=[pk]), follow=True)
+    assert "That response is no longer here" in page.text

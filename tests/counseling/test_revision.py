@@ -16,6 +16,7 @@ from predictions.situation.situations import situation_of
 from students.grades import merging
 from students.models import Student
 from students.signals import announce_change
+from tests.conftest import signed_in
 from tests.counseling.helpers import (
     add_student,
     get,
@@ -25,6 +26,7 @@ from tests.counseling.helpers import (
     post,
     rows_in,
 )
+from tests.counseling.routes import a_plan
 
 FORECASTS = [2.0, 2.2, 2.4, 2.6, 3.8, 4.0, 4.2, 4.4, 5.0, 7.0]
 
@@ -275,3 +277,12 @@ def test_a_result_is_not_listed_as_a_forecast(world, students, plan):
     give_results(students[0], math=6, literature=6, physics=6, history=6)
     refresh_now(world.school)
     assert "Forecast or result" in get(world.counselor, "revision_plan", plan.pk).text
+
+
+@pytest.mark.parametrize("ending", ["move/", "1/", "delete/"])
+def test_a_page_left_open_on_a_deleted_plan_says_so(world, ending):
+    [pk] = a_plan(world)
+    client = signed_in(world.counselor)
+    client.post(f"/overview/revision/{pk}/delete/")
+    page = client.post(f"/overview/revision/{pk}/{ending}", follow=True)
+    assert "These revision classes have been deleted" in page.text

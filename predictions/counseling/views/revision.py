@@ -1,10 +1,12 @@
 """Revision classes. Counselors make and change them; a homeroom teacher reads their own part."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.db.models import Count
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _, ngettext
@@ -32,6 +34,23 @@ class Row(NamedTuple):
     now: str  # the names of classes
     due: str
     tick: str  # "17-2" for student 17 of class 2, or "17-2-3" if class 3 is proposed for them
+
+
+def of_a_plan(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Gives the view the plan's lists. A page left open on a deleted plan gets a message."""
+
+    @wraps(view)
+    def page(request: Request, plan_pk: int, **more: int) -> HttpResponse:
+        found = RevisionPlan.objects.filter(pk=plan_pk).first()
+        if found is None:
+            messages.warning(request, _("These revision classes have been deleted."))
+            return redirect("counseling:revision")
+        if found.school_id != request.school.pk:
+            raise Http404
+        cohort = VisibleCohort(request.user, found.exam_year, [found.exam_year])
+        return view(request, ClassLists(found, cohort), **more)
+
+    return page
 
 
 @allow(*STAFF)
@@ -77,8 +96,8 @@ def keep(request: Request) -> HttpResponse:
 
 @allow(*STAFF)
 @require_GET
-def plan(request: Request, plan_pk: int) -> HttpResponse:
-    lists = _lists(request, plan_pk)
+@of_a_plan
+def plan(request: Request, lists: ClassLists) -> HttpResponse:
     search = request.GET.get("q", "")[:200].strip()
     context = _context(lists) | {"search": search}
     if request.user.role not in COUNSELORS:
@@ -98,8 +117,8 @@ def plan(request: Request, plan_pk: int) -> HttpResponse:
 
 @allow(*STAFF)
 @require_GET
-def moves(request: Request, plan_pk: int) -> HttpResponse:
-    lists = _lists(request, plan_pk)
+@of_a_plan
+def moves(request: Request, lists: ClassLists) -> HttpResponse:
     due = lists.moves_due()
     page = paged(request, list(due), PER_PAGE)
     members = lists.with_ids(page.object_list)
@@ -110,8 +129,8 @@ def moves(request: Request, plan_pk: int) -> HttpResponse:
 
 @allow(*COUNSELORS)
 @require_POST
-def move(request: Request, plan_pk: int) -> HttpResponse:
-    lists = _lists(request, plan_pk)
+@of_a_plan
+def move(request: Request, lists: ClassLists) -> HttpResponse:
     asked = _moves_posted(request)
     if not asked:
         messages.error(request, _("Tick at least one student, and choose a class."))
@@ -126,26 +145,28 @@ def move(request: Request, plan_pk: int) -> HttpResponse:
         messages.warning(request, text % {"count": refused})
     else:
         messages.success(request, _("Saved."))
-    return redirect(next_page(request) or reverse("counseling:revision_plan", args=[plan_pk]))
+    return redirect(next_page(request) or reverse("counseling:revision_plan", args=[lists.plan.pk]))
 
 
 @allow(*COUNSELORS)
 @require_POST
-def describe(request: Request, plan_pk: int, number: int) -> HttpResponse:
-    classes = _lists(request, plan_pk).plan.classes
+@of_a_plan
+def describe(request: Request, lists: ClassLists, number: int) -> HttpResponse:
+    classes = lists.plan.classes
     form = RevisionClassForm(request.POST, instance=get_object_or_404(classes, number=number))
     if form.is_valid():
         classes.filter(number=number).update(**form.cleaned_data)
         messages.success(request, _("Saved."))
     else:
         messages.error(request, str(form.errors["details"][0]))
-    return redirect(f"{reverse('counseling:revision_plan', args=[plan_pk])}?class={number}")
+    return redirect(f"{reverse('counseling:revision_plan', args=[lists.plan.pk])}?class={number}")
 
 
 @allow(*COUNSELORS)
 @require_POST
-def delete(request: Request, plan_pk: int) -> HttpResponse:
-    doomed = _lists(request, plan_pk).plan
+@of_a_plan
+def delete(request: Request, lists: ClassLists) -> HttpResponse:
+    doomed = lists.plan
     plans.delete(doomed, request.user)
     messages.success(request, _("The classes were deleted."))
     return _to_index(doomed.exam_year)
@@ -153,8 +174,8 @@ def delete(request: Request, plan_pk: int) -> HttpResponse:
 
 @allow(*STAFF)
 @require_GET
-def printed(request: Request, plan_pk: int) -> HttpResponse:
-    lists = _lists(request, plan_pk)
+@of_a_plan
+def printed(request: Request, lists: ClassLists) -> HttpResponse:
     occupied = [number for number, size in lists.sizes.items() if size]
     page = paged(request, occupied, CLASSES_PRINTED_AT_ONCE)
     sheets = []
@@ -166,16 +187,11 @@ def printed(request: Request, plan_pk: int) -> HttpResponse:
 
 @allow(*STAFF)
 @require_GET
-def export(request: Request, plan_pk: int) -> HttpResponse:
-    lists = _lists(request, plan_pk)
+@of_a_plan
+def export(request: Request, lists: ClassLists) -> HttpResponse:
     detail = Message(gettext_noop("Revision classes: %(plan)s"), {"plan": plans.named(lists.plan)})
     name = f"{_('Revision classes')} {label(lists.plan.paper)} {lists.plan.exam_year}"
     return downloads.export(request, detail, lists.workbook(), name, "xlsx")
-
-
-def _lists(request: Request, plan_pk: int) -> ClassLists:
-    found = get_object_or_404(RevisionPlan, school=request.school, pk=plan_pk)
-    return ClassLists(found, VisibleCohort(request.user, found.exam_year, [found.exam_year]))
 
 
 def _context(lists: ClassLists) -> dict[str, Any]:
