@@ -5,7 +5,6 @@ connection's old cursors as garbage, each waits for the other, and every request
 timeout. It happened a few times in a thousand sign-ins with 100 students at a time.
 """
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,43 +14,25 @@ from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
 from students.core import web_threads
+from students.core.turns import Turn
 
 _WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
 _LONG_WRITE = 0.5  # seconds; no page writes for so long, even on a busy computer
+_turns: dict[str, Turn] = {}  # the right to write, by database file
 
 
-class Turn:
-    """The right to write to one database file."""
+def wait_for(turn: Turn, patience: float) -> bool:
+    """A web thread is replaced only while it waits behind one long write, such as an import.
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._taken_at = 0.0
-
-    def take(self, patience: float) -> bool:
-        """A web thread is replaced only while it waits behind one long write, such as an import.
-
-        Behind a queue of short ones, more threads would only lengthen the queue.
-        """
-        give_up_at = time.monotonic() + patience
-        while not self._take_by(min(self._taken_at + _LONG_WRITE, give_up_at)):
-            if time.monotonic() >= give_up_at:
-                return False
-            if time.monotonic() >= self._taken_at + _LONG_WRITE:
-                with web_threads.replaced_while_waiting():
-                    return self._take_by(give_up_at)
+    Behind a queue of short ones, more threads would only lengthen the queue.
+    """
+    deadline = time.monotonic() + patience
+    if turn.take_behind_brief_holders(_LONG_WRITE, deadline):
         return True
-
-    def release(self) -> None:
-        self._lock.release()
-
-    def _take_by(self, deadline: float) -> bool:
-        if not self._lock.acquire(timeout=max(deadline - time.monotonic(), 0)):
-            return False
-        self._taken_at = time.monotonic()
-        return True
-
-
-_turns: dict[str, Turn] = {}  # by database file
+    if time.monotonic() >= deadline:
+        return False
+    with web_threads.replaced_while_waiting():
+        return turn.take_by(deadline)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -79,7 +60,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _in_turn(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
         if not self._turn and sql.startswith(_WRITES):
             turn = _turns.setdefault(str(self.settings_dict["NAME"]), Turn())
-            if not turn.take(self.patience):
+            if not wait_for(turn, self.patience):
                 raise OperationalError("database is locked")
             self._turn = turn
         return self._then_end_turn(execute, sql, *arguments)

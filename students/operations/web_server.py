@@ -2,7 +2,8 @@
 
 import socket
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from students.core import tunnel, web_threads
+from students.core.turns import Turn
 
 THREADS = 8
 WAITRESS: dict[str, Any] = {
@@ -19,6 +21,24 @@ WAITRESS: dict[str, Any] = {
     "connection_limit": 400,
     "clear_untrusted_proxy_headers": False,  # config.proxy decides whom to believe
 }
+SLOW_PAGE = 0.1  # seconds
+
+_drawing = Turn()
+
+
+@contextmanager
+def one_page_at_a_time() -> Iterator[None]:
+    """Python runs one thread at a time, and changes thread at every query and array operation.
+
+    Pages drawn side by side therefore cost about half as much again as pages drawn in turn.
+    Nobody waits for a slow page, though.
+    """
+    has_turn = _drawing.take_behind_brief_holders(SLOW_PAGE)
+    try:
+        yield
+    finally:
+        if has_turn:
+            _drawing.release()
 
 
 def create(listener: socket.socket, marks: dict[str, Any] | None = None) -> Any:
@@ -28,7 +48,11 @@ def create(listener: socket.socket, marks: dict[str, Any] | None = None) -> Any:
     def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         pool.enter()
         environ.update(marks or {})
-        return django(environ, start_response)
+        # A form mostly waits for the disk or a password's hash, which hold no other thread up.
+        if environ["REQUEST_METHOD"] == "POST":
+            return django(environ, start_response)
+        with one_page_at_a_time():
+            return django(environ, start_response)
 
     server: Any = create_server(application, sockets=[listener], **WAITRESS)
     pool = web_threads.Pool(THREADS, server.task_dispatcher.set_thread_count)

@@ -4,15 +4,16 @@ import pytest
 
 from config.sqlite import base
 from students.core import web_threads
+from students.core.turns import Turn
 
 
 @pytest.mark.parametrize(("long_write", "expected_sizes"), [(3600, []), (0, [9, 8])])
 def test_a_web_thread_is_replaced_only_behind_a_long_write(monkeypatch, long_write, expected_sizes):
     monkeypatch.setattr(base, "_LONG_WRITE", long_write)
-    turn, sizes = base.Turn(), []
-    assert turn.take(patience=0)
+    turn, sizes = Turn(), []
+    assert base.wait_for(turn, patience=0)
     with ThreadPoolExecutor(1, initializer=web_threads.Pool(8, sizes.append).enter) as server:
-        assert not server.submit(turn.take, patience=0.2).result()
+        assert not server.submit(base.wait_for, turn, patience=0.2).result()
         turn.release()
-        assert server.submit(turn.take, patience=0).result()
+        assert server.submit(base.wait_for, turn, patience=0).result()
     assert sizes == expected_sizes
