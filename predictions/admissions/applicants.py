@@ -18,7 +18,8 @@ from predictions.admissions.models import Profile, Wish
 from predictions.catalogue.snapshot import Catalogue
 from predictions.catalogue.store import catalogue_for
 from predictions.catalogue.types import Cutoff, Programme
-from predictions.scores.forest.outlook import Z80, Outlook
+from predictions.scores.forest.estimates import Z80
+from predictions.scores.forest.outlook import Outlook
 from predictions.situation.situations import Situation, get_situation, situations_of
 from students import curriculum
 from students.access import Request

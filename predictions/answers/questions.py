@@ -47,12 +47,12 @@ class Question(NamedTuple):
     rows: Sequence[str] = ()  # of a grid
 
 
-class Section(NamedTuple):
+class QuestionGroup(NamedTuple):
     title: str
     questions: list[Question]
 
 
-def sections() -> list[Section]:
+def sections() -> list[QuestionGroup]:
     who = [
         Question("Họ và tên", SHORT_TEXT),
         Question("Lớp", SHORT_TEXT),
@@ -77,11 +77,11 @@ def sections() -> list[Section]:
         Question("Ngành và trường em đã nhập học", SHORT_TEXT),
     ]
     return [
-        Section(gettext_noop("In every form"), who),
-        Section(gettext_noop("Plans and wishes"), plans),
-        Section(gettext_noop("Test scores and certificates"), scores),
-        Section(gettext_noop("Interests"), [liking]),
-        Section(gettext_noop("After enrolment, in a form of its own"), afterwards),
+        QuestionGroup(gettext_noop("In every form"), who),
+        QuestionGroup(gettext_noop("Plans and wishes"), plans),
+        QuestionGroup(gettext_noop("Test scores and certificates"), scores),
+        QuestionGroup(gettext_noop("Interests"), [liking]),
+        QuestionGroup(gettext_noop("After enrolment, in a form of its own"), afterwards),
     ]
 
 

@@ -9,7 +9,8 @@ from predictions.admissions.applicants import Applicant, applicants_of
 from predictions.counseling import school_record
 from predictions.counseling.models import Target
 from predictions.counseling.rules.leaning import Leaning, leaning_of
-from predictions.scores.forest.outlook import Block, Estimate
+from predictions.scores.forest.estimates import Estimate
+from predictions.scores.forest.outlook import Block
 from predictions.situation import levels
 from predictions.situation.situations import IN_MEMORY, Situation
 from students.core.queries import batches, by_student

@@ -10,8 +10,9 @@ from statistics import fmean
 from predictions.counseling.classification import Classification
 from predictions.counseling.models import Tally, place_of
 from predictions.counseling.school_record import timeline
+from predictions.scores.forest.estimates import Estimate
 from predictions.scores.forest.national import Distribution
-from predictions.scores.forest.outlook import Block, Estimate, Outlook
+from predictions.scores.forest.outlook import Block, Outlook
 from students import curriculum
 from students.periods import TERMS, Period
 

@@ -51,13 +51,13 @@ class Bands:
 
 
 @dataclass(frozen=True)
-class Levels:
+class Categories:
     """The commonest values of a category. All others, unseen ones included, share the last code."""
 
     values: tuple[str, ...]
 
     @classmethod
-    def commonest(cls, values: Iterable[str], count: int, min_rows: int = 1) -> "Levels":
+    def commonest(cls, values: Iterable[str], count: int, min_rows: int = 1) -> "Categories":
         ranked = sorted(Counter(values).items(), key=lambda pair: (-pair[1], pair[0]))
         return cls(tuple(value for value, rows in ranked[:count] if rows >= min_rows))
 

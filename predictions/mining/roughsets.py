@@ -1,5 +1,4 @@
-"""Pawlak's rough sets, worked on classes of rows and never on pairs of rows, so that time grows
-with the rows.
+"""Pawlak's rough sets, in linear time: they work on classes of rows, never on pairs of rows.
 
 A *class* is the rows that agree in the chosen columns. The *positive region* is the rows whose
 class has only one decision, and the *boundary* is the rest. A *reduct* is a set of columns that
@@ -144,11 +143,10 @@ class DecisionTable:
         return tuple(sorted(chosen))
 
     def discernibility(self, among: Sequence[int] | None = None) -> dict[tuple[int, int], Columns]:
-        """For pairs of classes that must be told apart, each named by its first row: the columns
-        that do it.
+        """For each pair of classes that must be told apart, the columns in which they differ.
 
-        Two classes of the boundary need not be, which makes the matrix agree with the positive
-        region.
+        A class is named by its first row. Two classes of the boundary need not be told apart, which
+        makes the matrix agree with the positive region.
         """
         rows, verdicts = self._distinct
         among = range(len(rows)) if among is None else among

@@ -23,7 +23,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Rule:
+class MarksRule:
     """Of the `total` rows that meet every condition, `matches` had the outcome."""
 
     conditions: tuple[Condition, ...]
@@ -33,7 +33,7 @@ class Rule:
 
 def find_rules(
     marks: Mapping[str, ArrayLike], outcome: ArrayLike, limit: int = 4, step: float = 0.5
-) -> list[Rule]:
+) -> list[MarksRule]:
     """The groups that differ most from the whole, highest share first.
 
     They do not overlap, and a gap meets no rule.
@@ -52,7 +52,7 @@ def find_rules(
     for path, leaf in tree.leaves():
         rests_on_a_gap = any(code == cuts[cut][1].gap for cut, code in path)
         if path and leaf.total >= MIN_GROUP and not rests_on_a_gap:
-            rules.append(Rule(_conditions(path, cuts), leaf.counts[1], leaf.total))
+            rules.append(MarksRule(_conditions(path, cuts), leaf.counts[1], leaf.total))
     rules.sort(
         key=lambda rule: -abs(rule.matches / rule.total - happened.mean()) * math.sqrt(rule.total)
     )

@@ -113,8 +113,9 @@ class _Restored:
                 self._by_clue[clue].append(student)
 
     def clues_to(self, student: Student) -> traces.Clues:
-        """A record that has only a name, and is gone today, was merged into its namesake or
-        imported afresh.
+        """What may lead from a record in the backup to today's record of the same student.
+
+        One that has only a name, and is gone today, was merged into a namesake or imported afresh.
         """
         by_name = traces.hints(student.exam_year, student) if self.made_here else set()
         return traces.record_clues(student, self.made_here) | (traces.proofs(student) or by_name)

@@ -16,7 +16,7 @@ from students.signals import announce_change, taking_turns, withdrawn
 STUDENT, GUARDIAN, BOTH = Consent.Giver
 
 
-class Decision(NamedTuple):
+class ConsentDecision(NamedTuple):
     agreed: bool
     given_by: str
     evidence: str = ""
@@ -35,7 +35,7 @@ def refused_by(student: Student) -> str:
     return refusing[0] if len(refusing) == 1 else BOTH
 
 
-def decide(student: Student, decision: Decision, by: User) -> str:
+def decide(student: Student, decision: ConsentDecision, by: User) -> str:
     """Gives whose refusal stands afterwards."""
     with taking_turns(student.school):
         student.refresh_from_db()
@@ -47,7 +47,7 @@ def decide(student: Student, decision: Decision, by: User) -> str:
 
 
 def decide_for_class(
-    school: School, students: Sequence[Student], decision: Decision, by: User
+    school: School, students: Sequence[Student], decision: ConsentDecision, by: User
 ) -> list[Student]:
     """A yes for many lifts no refusal. Gives those who were passed over for that reason."""
     with taking_turns(school):
@@ -76,7 +76,9 @@ def _refuses(party: str, newest_first: list[Consent]) -> bool:
     return False
 
 
-def _record(school: School, students: Sequence[Student], decision: Decision, by: User) -> None:
+def _record(
+    school: School, students: Sequence[Student], decision: ConsentDecision, by: User
+) -> None:
     Consent.objects.bulk_create(
         Consent(student=student, recorded_by=by, **decision._asdict()) for student in students
     )

@@ -27,8 +27,9 @@ def erase_student(student: Student, by: User) -> None:
 
 
 def purge_cohort(school: School, exam_year: int, by: User) -> None:
-    """The school may upload the cohort again, so only those who refused can be recognised in a
-    file.
+    """Erase a whole cohort.
+
+    The school may upload it again, so a later file is checked only for those who had opted out.
     """
     students = school.students.filter(exam_year=exam_year)
     with taking_turns(school):

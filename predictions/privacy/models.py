@@ -39,9 +39,7 @@ class Consent(models.Model):
 
 
 class Trace(models.Model):
-    """All that is left of a student, or a cohort, whose record is gone: enough to recognise them,
-    and no more.
-    """
+    """All that is left of an erased student or cohort: just enough to recognise them."""
 
     school = models.ForeignKey(School, models.CASCADE, related_name="traces")
     at = models.DateTimeField(default=timezone.now)

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_GET
 
 from predictions.counseling.cohorts import VisibleCohort
 from predictions.privacy import consent, erasure
-from predictions.privacy.consent import BOTH, GUARDIAN, STUDENT, Decision
+from predictions.privacy.consent import BOTH, GUARDIAN, STUDENT, ConsentDecision
 from predictions.privacy.data_export import own_data_workbook
 from predictions.privacy.forms import ConfirmErasureForm, DecisionForm
 from predictions.situation.situations import get_situation
@@ -26,7 +26,7 @@ def student_rights(request: Request, pk: int) -> HttpResponse:
     if request.method == "POST" and request.user.role == Role.STUDENT:
         _choose_for_oneself(request, student)
     elif form.is_valid():
-        _record_for_student(request, student, Decision(**form.cleaned_data))
+        _record_for_student(request, student, ConsentDecision(**form.cleaned_data))
     else:
         decisions = student.consents.select_related("recorded_by")
         context = {"form": form, "decisions": decisions, "refused_by": consent.refused_by(student)}
@@ -60,7 +60,7 @@ def class_consent(request: Request) -> HttpResponse:
     if form.is_bound and not chosen:
         form.add_error(None, _("Tick at least one student."))
     if form.is_valid():
-        _record_for_class(request, chosen, Decision(**form.cleaned_data))
+        _record_for_class(request, chosen, ConsentDecision(**form.cleaned_data))
         return redirect(request.get_full_path())
     context = {
         "cohort": cohort,
@@ -115,11 +115,11 @@ def _choose_for_oneself(request: Request, student: Student) -> None:
     if refused_by == BOTH or (refused_by == GUARDIAN and choice == "yes"):
         messages.warning(request, _("Forecasts stay off, as your parent or guardian asked."))
     elif choice in ("yes", "no"):
-        consent.decide(student, Decision(choice == "yes", STUDENT), request.user)
+        consent.decide(student, ConsentDecision(choice == "yes", STUDENT), request.user)
         messages.success(request, _("Your choice has been saved. You can change it at any time."))
 
 
-def _record_for_student(request: Request, student: Student, decision: Decision) -> None:
+def _record_for_student(request: Request, student: Student, decision: ConsentDecision) -> None:
     if consent.decide(student, decision, request.user) and decision.agreed:
         messages.warning(
             request, _("Saved, but forecasts stay off until whoever opted out agrees too.")
@@ -128,7 +128,7 @@ def _record_for_student(request: Request, student: Student, decision: Decision) 
         messages.success(request, _("Saved."))
 
 
-def _record_for_class(request: Request, students: list[Student], decision: Decision) -> None:
+def _record_for_class(request: Request, students: list[Student], decision: ConsentDecision) -> None:
     passed_over = consent.decide_for_class(request.school, students, decision, request.user)
     if saved := len(students) - len(passed_over):
         messages.success(request, _("Decisions recorded: %(count)s.") % {"count": saved})

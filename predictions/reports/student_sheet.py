@@ -33,7 +33,8 @@ from predictions.reports.document import (
     Tone,
 )
 from predictions.reports.next_steps import majors, priorities
-from predictions.scores.forest.outlook import BASIS_NAMES, Estimate, Paper
+from predictions.scores.forest.estimates import Estimate
+from predictions.scores.forest.outlook import BASIS_NAMES, Paper
 from predictions.situation.graduation_risk import Prospects
 from predictions.situation.situations import IN_MEMORY, Situation
 from students import curriculum

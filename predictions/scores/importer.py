@@ -65,10 +65,8 @@ class NationalImporter(Importer):
         return YearForm(data, initial=upload.options | suggested_answers(upload))
 
     def plan(self, upload: Upload, reading: list[Figure | Message]) -> Plan:
-        figures, known = (
-            _distinct([f for f in reading if isinstance(f, Figure)]),
-            national_for(upload.school).figures,
-        )
+        figures = _distinct([f for f in reading if isinstance(f, Figure)])
+        known = national_for(upload.school).figures
         changes = {key: new for key, new in figures.items() if known.get(key) != new}
         means = {key: figure.mean for key, figure in known.items()}
         return Plan(

@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from predictions.scores.forest.combinations import all_combinations
+from predictions.scores.forest.estimates import Estimate, Kinship
 from predictions.scores.forest.national import Distribution, National, built_in
-from predictions.scores.forest.outlook import Estimate, Kinship, Outlook
+from predictions.scores.forest.outlook import Outlook
 from predictions.scores.models import Forecast, NationalFigure
 from students import curriculum
 from students.core.disk import unless_full

@@ -36,10 +36,8 @@ def retrain(work: Work) -> None:
     ]
     chooser = _RunChooser(work, cohorts, national)
     # This year always gets a model, for the quick forecast and the report card.
-    chosen = {
-        year: chooser.for_year(year)
-        for year in sorted({this_year, *(each.cohort.year for each in waiting)})
-    }
+    years = {each.cohort.year for each in waiting} | {this_year}
+    chosen = {year: chooser.for_year(year) for year in sorted(years)}
     work.report(85, gettext_noop("Forecasting"))
     renewal = Renewal(school)
     scales = []
@@ -85,7 +83,9 @@ class _RunChooser:
     def __init__(self, work: Work, cohorts: Sequence[Enrolled], national: National) -> None:
         self.work, self.national = work, national
         self.past = past_of(cohorts, curriculum.EXAM_YEARS.stop)
-        self.present = {pk for each in cohorts for pk in each.ids}
+        self.present: set[int] = set()
+        for students in cohorts:
+            self.present.update(students.ids)
         self.trained: dict[int, Trained] = {}
         self.kept_pin = False
 

@@ -86,10 +86,8 @@ def _learn(run: Run, past: Sequence[Enrolled], national: National, work: Work) -
     from predictions.scores.forest import fitting, patterns, validation
 
     cohorts = [each.cohort for each in past]
-    learning, checking = (
-        gettext_noop("Learning from past cohorts"),
-        gettext_noop("Checking against real results"),
-    )
+    learning = gettext_noop("Learning from past cohorts")
+    checking = gettext_noop("Checking against real results")
     model = fitting.fit(
         cohorts, national, on_progress=lambda share: work.report(15 + 35 * share, learning)
     )

@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from predictions.scores.forest.estimates import Z80, Kinship
 from predictions.scores.forest.national import SHOCK_CORRELATION
-from predictions.scores.forest.outlook import Z80, Kinship, Outlook
+from predictions.scores.forest.outlook import Outlook
 from students.curriculum import SUBJECT_NAMES
 
 Array = NDArray[np.floating]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from predictions.scores.forest.outlook import Estimate
+from predictions.scores.forest.estimates import Estimate
 from predictions.situation.situations import Situation
 from students.curriculum import round_half_up
 

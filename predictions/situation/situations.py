@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from predictions.scores.forest.outlook import LANGUAGE, Estimate, Outlook, Paper
+from predictions.scores.forest.estimates import Estimate
+from predictions.scores.forest.outlook import LANGUAGE, Outlook, Paper
 from predictions.scores.models import Forecast
 from predictions.scores.stored_forecasts import national_for, unpack
 from predictions.situation import graduation_risk

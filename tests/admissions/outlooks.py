@@ -1,7 +1,8 @@
 """Invented forecasts and results."""
 
+from predictions.scores.forest.estimates import Z80, Estimate
 from predictions.scores.forest.national import built_in
-from predictions.scores.forest.outlook import Z80, Estimate, Outlook
+from predictions.scores.forest.outlook import Outlook
 
 
 def estimate(score, own_sd=0.8, shock_sd=0.5, percentile=50):

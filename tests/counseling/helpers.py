@@ -9,8 +9,9 @@ from openpyxl import load_workbook
 
 from predictions.counseling.classification import classify_one
 from predictions.scores import stored_forecasts
+from predictions.scores.forest.estimates import Estimate
 from predictions.scores.forest.national import built_in
-from predictions.scores.forest.outlook import Estimate, Outlook
+from predictions.scores.forest.outlook import Outlook
 from predictions.scores.models import Forecast
 from predictions.situation.situations import situation_of
 from students.models import Student

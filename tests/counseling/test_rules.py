@@ -3,7 +3,8 @@ from hypothesis import given, strategies as st
 
 from predictions.counseling.rules.drops import Fall, sharp_falls
 from predictions.counseling.rules.leaning import leaning_of
-from predictions.scores.forest.outlook import Block, Estimate
+from predictions.scores.forest.estimates import Estimate
+from predictions.scores.forest.outlook import Block
 from predictions.situation import levels
 from students import curriculum
 from students.curriculum import blocks

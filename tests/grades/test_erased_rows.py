@@ -16,7 +16,7 @@ NEXT_TERM = marks([pupil(AN, 9.75, code="77"), *classmates()], period="term2")
 def _refused_and_erased(school, admin):
     load(school, marks([pupil(AN, code="77"), *classmates()]))
     student = school.students.get(full_name=AN)
-    consent.decide(student, consent.Decision(False, "guardian"), admin)
+    consent.decide(student, consent.ConsentDecision(False, "guardian"), admin)
     erasure.erase_student(student, admin)
     load(school, NEXT_TERM)
 

@@ -14,7 +14,7 @@ from tests.grades.test_privacy import kept_by_importing
 from tests.grades.test_repeating import career
 from tests.uploads.helpers import undo
 
-NO = consent.Decision(False, "guardian")
+NO = consent.ConsentDecision(False, "guardian")
 
 
 def unmerge(user, kept):

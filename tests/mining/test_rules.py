@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from predictions.mining.binning import Bands, Levels
+from predictions.mining.binning import Bands, Categories
 from predictions.mining.rules import MIN_GROUP, Condition, find_rules
 
 
@@ -54,4 +54,9 @@ def test_a_few_distinct_numbers_and_a_crowded_zero_get_their_own_bands():
 
 
 def test_rare_and_unseen_words_share_a_code():
-    assert Levels.commonest("aaabbc", 5, min_rows=2).codes(list("abcz")).tolist() == [0, 1, 2, 2]
+    assert Categories.commonest("aaabbc", 5, min_rows=2).codes(list("abcz")).tolist() == [
+        0,
+        1,
+        2,
+        2,
+    ]

@@ -3,8 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from predictions.scores.forest.estimates import Z80, Estimate
 from predictions.scores.forest.national import SHOCK_CORRELATION
-from predictions.scores.forest.outlook import Z80, Estimate, Outlook
+from predictions.scores.forest.outlook import Outlook
 
 A00 = ("math", "physics", "chemistry")
 

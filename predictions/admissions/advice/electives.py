@@ -12,7 +12,8 @@ from predictions.admissions.chances.chance import MATCH
 from predictions.admissions.chances.formulas import formula_of
 from predictions.catalogue.types import Programme
 from predictions.scores.forest.combinations import TRADITIONAL, open_to
-from predictions.scores.forest.outlook import Estimate, Outlook
+from predictions.scores.forest.estimates import Estimate
+from predictions.scores.forest.outlook import Outlook
 from predictions.situation.graduation import GraduationRecord
 from predictions.situation.graduation_risk import Prospects, prospects
 from students import curriculum

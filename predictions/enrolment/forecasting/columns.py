@@ -8,7 +8,7 @@ import pandas as pd
 
 from predictions.enrolment.forecasting.history import MIN_GROUP, is_number
 from predictions.enrolment.lists.values import numbers_in
-from predictions.mining.binning import Codes, Levels, cross_count
+from predictions.mining.binning import Categories, Codes, cross_count
 from students.core.messages import gettext_noop
 from students.names import name_key
 
@@ -69,7 +69,7 @@ def _gives_away(past: pd.Series, new: pd.Series, enrolled: Codes) -> bool:
         # A score may foretell well and honestly, while a fee paid shows as a blank or a zero.
         commonest = past.mode().iloc[0]
         past, new = _equal_or_blank(past, commonest), _equal_or_blank(new, commonest)
-    levels = Levels.commonest(past.to_numpy(), len(past), min_rows=5)
+    levels = Categories.commonest(past.to_numpy(), len(past), min_rows=5)
     counts = cross_count(levels.codes(past.to_numpy()), enrolled, 2)
     outcome_sizes = counts.sum(axis=0)
     # Guess each value's likelier outcome, and average the shares of each outcome guessed right.

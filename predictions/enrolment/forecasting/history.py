@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from predictions.mining.binning import Bands, Codes, Levels
+from predictions.mining.binning import Bands, Categories, Codes
 
 MIN_GROUP = 20  # rows; the share of a smaller band, leaf or class is mostly chance
 _BANDS = 4
@@ -60,7 +60,7 @@ class Coding:
         return codes
 
 
-def _coder(column: pd.Series) -> Bands | Levels:
+def _coder(column: pd.Series) -> Bands | Categories:
     if is_number(column):
         return Bands.ranked(column.to_numpy(), _BANDS)
-    return Levels.commonest(column.to_numpy(), _LEVELS, MIN_GROUP // 2)
+    return Categories.commonest(column.to_numpy(), _LEVELS, MIN_GROUP // 2)

@@ -9,7 +9,7 @@ from itertools import permutations
 import numpy as np
 
 from predictions.scores.forest.cohort import COLUMN, SUBJECTS, TERMS, Array, average, fill
-from predictions.scores.forest.outlook import are_related
+from predictions.scores.forest.estimates import are_related
 from students.core.messages import gettext_noop
 
 FEATURES = {

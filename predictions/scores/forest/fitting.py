@@ -20,6 +20,7 @@ from predictions.scores.forest.cohort import (
     fill,
     standings_of,
 )
+from predictions.scores.forest.estimates import Kinship, are_related
 from predictions.scores.forest.features import FEATURES
 from predictions.scores.forest.forecasting import Forecaster
 from predictions.scores.forest.model import (
@@ -36,7 +37,6 @@ from predictions.scores.forest.model import (
     model_rows,
 )
 from predictions.scores.forest.national import National
-from predictions.scores.forest.outlook import Kinship, are_related
 from predictions.scores.forest.peers import peer_groups
 from predictions.scores.forest.scale import SMALL_COHORT, PastMarking, Scale
 from students import curriculum
@@ -79,7 +79,8 @@ def fit(
     cohorts = [cohort for cohort in cohorts if len(cohort.examples())]
     if not cohorts:
         return Model()
-    weights = [_relevance(cohort.year, max(c.year for c in cohorts)) for cohort in cohorts]
+    latest = max(cohort.year for cohort in cohorts)
+    weights = [_relevance(cohort.year, latest) for cohort in cohorts]
     school = PastMarking.of(cohorts, weights)
     pasts = [
         _past(cohort, weight, school, national)
@@ -107,7 +108,7 @@ def _past(cohort: Cohort, weight: float, school: PastMarking, national: National
         standings[:, column] = fill(
             standings_of(points, national.known(paper, cohort.year)), standings[:, column]
         )
-        # Then a good year cannot be told from an easy paper.
+        # Without the year's national figures, a good year cannot be told from an easy paper.
         if not national.actual(paper, cohort.year):
             doubt[column] += national.shock(paper, cohort.year) ** 2
     standings = np.clip(standings, -FARTHEST_RESULT, FARTHEST_RESULT) - exam_of(cohort.year).level

@@ -9,11 +9,12 @@ import numpy as np
 
 from predictions.scores.forest import mocks
 from predictions.scores.forest.cohort import COLUMN, SUBJECTS, Array, Cohort, points_at, present
+from predictions.scores.forest.estimates import Z80, Estimate
 from predictions.scores.forest.features import gaps, stages
 from predictions.scores.forest.mocks import Ruler
 from predictions.scores.forest.model import Model, exam_of, model_rows
 from predictions.scores.forest.national import NORMAL, Distribution, National
-from predictions.scores.forest.outlook import Z80, Estimate, Outlook, technology_papers
+from predictions.scores.forest.outlook import Outlook, technology_papers
 from predictions.scores.forest.scale import SMALL_COHORT, Scale
 from students import curriculum
 

@@ -47,7 +47,7 @@ def evidence(cohort: Cohort, rulers: dict[tuple[int, int], Ruler]) -> tuple[Arra
     total, count = np.zeros(grade.shape), np.zeros(grade.shape)
     for sitting, points in cohort.mocks.items():
         if ruler := rulers.get(sitting):
-            # An earlier grade's mock is old news.
+            # A mock from an earlier grade says little by now.
             fresh = np.isfinite(points) & (sitting[0] >= grade)
             total += np.where(fresh, np.clip(ruler.zero + ruler.per_point * points, -3.5, 3.5), 0)
             count += fresh

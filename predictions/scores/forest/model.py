@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from predictions.scores.forest.cohort import SUBJECTS, TERMS, Array
+from predictions.scores.forest.estimates import Kinship
 from predictions.scores.forest.features import FEATURES, features
-from predictions.scores.forest.outlook import Kinship
 from predictions.scores.forest.scale import PastMarking
 from students import curriculum
 
@@ -59,8 +59,8 @@ PRIOR_SUBJECTS = {
     "literature": Prior(1, 1.05),
 }
 STRENGTHS, SDS, LEVELS = np.array([PRIOR_SUBJECTS[subject] for subject in SUBJECTS]).T
-# The exam since 2025, against the one before. Printed by `python -m benchmarks.simulated_country
-# --fit --seed 0`.
+# The exam since 2025, against the one before.
+# Printed by `python -m benchmarks.simulated_country --fit --seed 0`.
 SINCE_2025 = {
     "foreign_language": Prior(1.21, 1.34, -0.04),
     "math": Prior(1.14, 1.18, 0.07),

@@ -18,7 +18,7 @@ from students import curriculum
 
 NORMAL = NormalDist()
 PERCENTS = (0.5, 1, 2.5, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 97.5, 99, 99.5, 99.9)
-FARTHEST = 4.0  # full marks have this standing, and no points its negative
+FARTHEST = 4.0  # the standing of a score of 10; a score of 0 has minus this
 STANDINGS = (-FARTHEST, *(NORMAL.inv_cdf(percent / 100) for percent in PERCENTS), FARTHEST)
 
 # Years in which the exam's purpose or format changed, each announced beforehand.
@@ -170,30 +170,25 @@ class National:
                 self.expected(FORERUNNERS[paper], year) if paper in FORERUNNERS else UNKNOWN_PAPER
             )
         alike = [y for y in earlier if _era(y) == _era(earlier[-1])]
-        past, weights = (
-            [self.figures[y, paper] for y in alike],
-            [RECENCY ** (alike[-1] - y) for y in alike],
-        )
-        points = tuple(
-            fmean(column, weights) for column in zip(*(d.points for d in past), strict=True)
-        )
+        past = [self.figures[y, paper] for y in alike]
+        weights = [RECENCY ** (alike[-1] - y) for y in alike]
+        by_percent = zip(*(each.points for each in past), strict=True)
         return Distribution(
-            points, fmean([d.mean for d in past], weights), fmean([d.sd for d in past], weights)
+            tuple(fmean(points, weights) for points in by_percent),
+            fmean([each.mean for each in past], weights),
+            fmean([each.sd for each in past], weights),
         )
 
     def _expect_total(self, papers: frozenset[str], year: int) -> Distribution:
-        """The latest published total, moved as its papers are expected to move, or else the papers'
-        sum.
+        """The latest published total, moved as its papers are expected to move.
 
-        A published total is better, since those who sit all of A00 are stronger than those who sit
-        maths.
+        Where none is published, the papers are added up. That is second best, since those who sit
+        all of A00 are stronger than those who sit maths.
         """
         summed = self._sum({paper: self.expected(paper, year) for paper in papers}, year)
         for earlier in reversed([y for y in self.years() if y < year]):
-            published, built = (
-                self._published(papers, earlier),
-                self._built(papers, earlier, known_before=year),
-            )
+            published = self._published(papers, earlier)
+            built = self._built(papers, earlier, known_before=year)
             if published and built:
                 return published.moved(summed.mean - built.mean, summed.sd / built.sd)
         return summed

@@ -3,17 +3,14 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations_with_replacement
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from predictions.scores.forest.combinations import Combination, open_to
-from predictions.scores.forest.national import NORMAL, SHOCK_CORRELATION, National, built_in
+from predictions.scores.forest.estimates import Covariances, Estimate, Kinship
+from predictions.scores.forest.national import National, built_in
 from students import curriculum
 from students.core.messages import gettext_noop
 
-Z80 = NORMAL.inv_cdf(0.9)  # an 80% range reaches this many standard deviations each way
-SCIENCES = frozenset(("math", *curriculum.blocks(curriculum.NEW_EXAM_YEAR)["natural"]))
-HUMANITIES = frozenset(("literature", "history", "geography", "civics", "economics_law"))
 FULL_SITTING = 4  # papers
 LANGUAGE = "foreign_language"
 
@@ -34,59 +31,6 @@ BASIS_NAMES = {
     "exempt": gettext_noop("Exempt"),
     "unforecast": gettext_noop("No marks to forecast from"),
 }
-
-
-class Estimate(NamedTuple):
-    """A paper or a total, in points. A real result has no spread."""
-
-    score: float
-    low: float
-    high: float
-    percentile: float  # national, from 0 to 100
-    own_sd: float = 0  # how the student may do against the rest of the country
-    # How easy the year's paper may be, which moves everyone and the cut-offs together.
-    shock_sd: float = 0
-    real: bool = False
-    top: float = 10
-    adjusted: bool = False  # by a counselor; of a total, in any of its papers
-
-    @property
-    def sd(self) -> float:
-        return (self.own_sd**2 + self.shock_sd**2) ** 0.5
-
-    @property
-    def basis(self) -> str:
-        if self.real:
-            return "result"
-        return "adjusted" if self.adjusted else "forecast"
-
-    def rounded(self) -> "Estimate":
-        if self.real:
-            return self
-        score = curriculum.round_half_up(self.score, 1)
-        return Estimate(score, min(self.low, score), max(self.high, score), *self[3:])
-
-    def chance_of(self, target: float) -> float:
-        """The chance of scoring at least this.
-
-        It is 90% at `low`, 50% at `score` and 10% at `high`.
-        """
-        reach = self.high - self.score if target > self.score else self.score - self.low
-        if not reach or not 0 < target <= self.top:
-            return float(target <= self.score + 1e-9)
-        return NORMAL.cdf((self.score - target) * Z80 / reach)
-
-
-class Kinship(NamedTuple):
-    """The correlation of a student's own errors in two papers."""
-
-    related: float = 0.28
-    unrelated: float = 0.17
-
-    def between(self, first: str, second: str) -> float:
-        if first == second:
-            return 1
-        return self.related if are_related(first, second) else self.unrelated
 
 
 class Paper(NamedTuple):
@@ -228,15 +172,16 @@ class Outlook:
             return self
         outlook = self._with_real_scores(results)
         if absences:
-            missed = [
-                p for p in curriculum.papers(self.exam_year) if p in absences and p not in results
-            ]
-            absent = tuple(paper for paper in missed if outlook._was_due(paper))
-            outlook = replace(
-                outlook, absent=absent, electives=outlook._electives_given([*results, *absent])
-            )
-        is_over, unsat = outlook.has_sat, outlook.unsat
-        kept = {p: e for p, e in outlook.papers.items() if e.real or not (is_over or p in unsat)}
+            absent = []
+            for paper in curriculum.papers(self.exam_year):
+                if paper in absences and paper not in results and outlook._was_due(paper):
+                    absent.append(paper)
+            electives = outlook._electives_given([*results, *absent])
+            outlook = replace(outlook, absent=tuple(absent), electives=electives)
+        kept = {}
+        for paper, estimate in outlook.papers.items():
+            if estimate.real or not (outlook.has_sat or paper in outlook.unsat):
+                kept[paper] = estimate
         return replace(outlook, papers=kept)
 
     def with_score(self, paper: str, score: float) -> "Outlook":
@@ -293,37 +238,31 @@ class Outlook:
     def _mean(self, papers: list[str]) -> Estimate:
         mean = self.total(dict.fromkeys(papers, 1 / len(papers)))
         official = curriculum.round_half_up(mean.score, 2)
-        return (
-            mean._replace(score=official, low=official, high=official)
-            if mean.real
-            else mean.rounded()
-        )
+        if mean.real:
+            return mean._replace(score=official, low=official, high=official)
+        return mean.rounded()
 
     def _with_real_scores(self, results: Mapping[str, float]) -> "Outlook":
-        year, technology = self.exam_year, technology_papers([*self.electives, *results])[0]
-        results = {
-            technology if paper == "technology" else paper: score
-            for paper, score in results.items()
-        }
-        real = {
-            paper: Estimate(
-                score, score, score, self.national.known(paper, year).percentile(score), real=True
-            )
-            for paper, score in results.items()
-        }
-        superseded = (
-            curriculum.TECHNOLOGY_PAPERS if real.keys() & curriculum.TECHNOLOGY_PAPERS else ()
-        )
-        merged = {
-            paper: e for paper, e in self.papers.items() if e.real or paper not in superseded
-        } | real
+        year = self.exam_year
+        real = {}
+        for paper, score in results.items():
+            if paper == "technology":  # the file does not say which of the two papers
+                paper = technology_papers([*self.electives, *results])[0]
+            percentile = self.national.known(paper, year).percentile(score)
+            real[paper] = Estimate(score, score, score, percentile, real=True)
+        # A result in either technology paper ends the forecast of the other.
+        sat_technology = not real.keys().isdisjoint(curriculum.TECHNOLOGY_PAPERS)
+        merged, replaced = {}, {}
+        for paper, estimate in self.papers.items():
+            if estimate.real or not (sat_technology and paper in curriculum.TECHNOLOGY_PAPERS):
+                merged[paper] = estimate
+            if paper in real and not estimate.real:
+                replaced[paper] = estimate
+        merged |= real
         return replace(
             self,
             papers={paper: merged[paper] for paper in curriculum.papers(year) if paper in merged},
-            replaced={
-                **{p: e for p, e in self.papers.items() if p in real and not e.real},
-                **self.replaced,
-            },
+            replaced={**replaced, **self.replaced},
             electives=self._electives_given(real),
             # Whoever sits the paper anyway has it counted.
             exempt=self.exempt and LANGUAGE not in real,
@@ -333,11 +272,9 @@ class Outlook:
         """The papers that a candidate was entered for overrule the electives on record."""
         taken = [paper for paper in curriculum.elective_papers(self.exam_year) if paper in entered]
         together = [*taken, *(paper for paper in self.electives if paper not in taken)]
-        return tuple(
-            together
-            if not taken or curriculum.can_sit_together(together, self.exam_year)
-            else taken
-        )
+        if taken and not curriculum.can_sit_together(together, self.exam_year):
+            return tuple(taken)
+        return tuple(together)
 
     def _was_due(self, paper: str) -> bool:
         """Some files say "vắng" under every paper that was not chosen, which is no absence."""
@@ -359,53 +296,5 @@ def technology_papers(electives: Collection[str]) -> tuple[str, ...]:
 
     It is the one that the student chose, and the industrial one until then.
     """
-    return (
-        tuple(p for p in curriculum.TECHNOLOGY_PAPERS if p in electives)
-        or curriculum.TECHNOLOGY_PAPERS[:1]
-    )
-
-
-def are_related(first: str, second: str) -> bool:
-    return (first in SCIENCES and second in SCIENCES) or (
-        first in HUMANITIES and second in HUMANITIES
-    )
-
-
-class Covariances(dict[tuple[str, str], tuple[Any, ...]]):
-    """By pair of papers, worked out when first needed, since dozens of combinations share each
-    pair.
-
-    Arithmetic only, so the estimates may hold arrays of a whole cohort.
-    """
-
-    def __init__(self, papers: Mapping[str, Estimate], kinship: Kinship) -> None:
-        self.papers, self.kinship = papers, kinship
-
-    def __missing__(self, pair: tuple[str, str]) -> tuple[Any, ...]:
-        """Four covariances: of the range's reach below, its reach above, the student's own errors,
-        and the shocks.
-
-        Below and above are kept apart because a range is lopsided near 0 and 10, as 8.9 (7.6-9.6)
-        is.
-        """
-        a, b = (self.papers[paper] for paper in pair)
-        own = self.kinship.between(*pair) * a.own_sd * b.own_sd
-        shock = (1 if pair[0] == pair[1] else SHOCK_CORRELATION) * a.shock_sd * b.shock_sd
-        linked = (own + shock) / (a.sd * b.sd)
-        below, above = (
-            (a.score - a.low) * (b.score - b.low),
-            (a.high - a.score) * (b.high - b.score),
-        )
-        return self.setdefault(pair, (linked * below, linked * above, own, shock))
-
-    def spread_of_sum(self, weights: Mapping[str, float]) -> list[Any]:
-        """How far a sum's range reaches below and above, and its own and shock deviations."""
-        below = above = own = shock = 0.0
-        for first, second in combinations_with_replacement(weights, 2):
-            weight, parts = (
-                weights[first] * weights[second] * (1 if first == second else 2),
-                self[first, second],
-            )
-            below, above = below + weight * parts[0], above + weight * parts[1]
-            own, shock = own + weight * parts[2], shock + weight * parts[3]
-        return [variance**0.5 for variance in (below, above, own, shock)]
+    chosen = tuple(paper for paper in curriculum.TECHNOLOGY_PAPERS if paper in electives)
+    return chosen or curriculum.TECHNOLOGY_PAPERS[:1]

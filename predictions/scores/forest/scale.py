@@ -35,7 +35,7 @@ USUAL = {
 }
 OLD_MARKS, NEW_MARKS, USUAL_SPREADS = np.array([USUAL[subject] for subject in SUBJECTS]).T
 TERM_LIFT = np.array([-0.3, -0.15, -0.15, 0.1, 0.1, 0.5])[:, None]  # marks rise toward graduation
-SMALL_COHORT = 10  # a cohort of this size is believed halfway
+SMALL_COHORT = 10  # what n students show is given a weight of n / (n + this)
 SPREAD_TRUST = 0.8  # a narrow spread is partly a selective intake, however many students show it
 FARTHEST = 3.5
 COMPARABLE_SIZE = 0.5  # under this share of the other's size, one of two cohorts may be a selection

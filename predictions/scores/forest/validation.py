@@ -13,12 +13,12 @@ import numpy as np
 from predictions.scores.forest.accuracy import FEWEST_RESULTS, Trial
 from predictions.scores.forest.cohort import COLUMN, Array, Cohort, points_at, standings_of
 from predictions.scores.forest.combinations import TRADITIONAL, all_combinations
+from predictions.scores.forest.estimates import Covariances
 from predictions.scores.forest.features import FEATURES
 from predictions.scores.forest.fitting import fit
 from predictions.scores.forest.forecasting import Forecaster
 from predictions.scores.forest.model import Model, model_rows
 from predictions.scores.forest.national import National
-from predictions.scores.forest.outlook import Covariances
 from predictions.scores.forest.scale import Scale
 from students import curriculum
 from students.core.messages import Message, gettext_noop
@@ -45,7 +45,7 @@ class Split(NamedTuple):
     test: Cohort
 
 
-class Outcome(NamedTuple):
+class StageTrials(NamedTuple):
     """One stage's forecasts for held-out students."""
 
     subjects: dict[str, Trial]
@@ -105,11 +105,11 @@ def report_card(
     for stage in STAGES:
         reached = np.isfinite(whole.at_stage(stage).examples().marks[:, stage]).any(axis=1)
         if reached.sum() >= FEWEST_TESTED or stage == STAGES[-1]:
-            outcome = try_out(tried, national, stage)
+            trials = try_out(tried, national, stage)
             baseline = try_out([(Model(), test) for _, test in tried], national, stage)
-            card = _card(outcome, baseline)
+            card = _card(trials, baseline)
             card["importance"] = _importance(model, whole, stage)
-            card["surprise"] = _surprise(outcome, year, national)
+            card["surprise"] = _surprise(trials, year, national)
             cards[str(stage)] = card
     students = sum(len(test.examples()) for _, test in tried)
     surprises = [
@@ -140,7 +140,7 @@ def rejection(report: dict[str, Any] | None) -> Message | None:
     )
 
 
-def try_out(tried: Sequence[tuple[Model, Cohort]], national: National, stage: int) -> Outcome:
+def try_out(tried: Sequence[tuple[Model, Cohort]], national: National, stage: int) -> StageTrials:
     trials: dict[str, list[Trial]] = defaultdict(list)
     percentiles: dict[str, list[Array]] = defaultdict(list)
     for model, cohort in tried:
@@ -166,7 +166,7 @@ def try_out(tried: Sequence[tuple[Model, Cohort]], national: National, stage: in
         paper: _in_hindsight(trial, paper, year, national) for paper, trial in subjects.items()
     }
     ranks = np.concatenate([np.concatenate(percentiles[paper]) for paper in subjects])
-    return Outcome(
+    return StageTrials(
         subjects, joined(curriculum.BLOCK_NAMES), joined(TRADITIONAL), ranks, in_hindsight
     )
 
@@ -215,17 +215,17 @@ def _mean_mae(subjects: dict[str, Trial]) -> float:
     return fmean(subjects[paper].mae for paper in _common(subjects))
 
 
-def _surprise(outcome: Outcome, year: int, national: National) -> dict[str, Any] | None:
+def _surprise(trials: StageTrials, year: int, national: National) -> dict[str, Any] | None:
     """How far the year's papers were from what was expected.
 
     None until its national figures are in.
     """
     rows: list[dict[str, Any]] = []
-    for paper in _common(outcome.subjects):
+    for paper in _common(trials.subjects):
         actual = national.actual(paper, year)
         if actual is None:
             continue
-        floor = outcome.in_hindsight[paper].mae
+        floor = trials.in_hindsight[paper].mae
         usual_surprise = (
             MEAN_MISS * national.shock(paper, year + 1) * national.expected(paper, year + 1).sd
         )
@@ -234,7 +234,7 @@ def _surprise(outcome: Outcome, year: int, national: National) -> dict[str, Any]
                 "code": paper,
                 "easier_by": actual.mean - national.expected(paper, year).mean,
                 "floor": floor,
-                "mae": outcome.subjects[paper].mae,
+                "mae": trials.subjects[paper].mae,
                 "next_mae": math.hypot(floor, usual_surprise),  # independent errors add as squares
             }
         )
@@ -249,20 +249,20 @@ def _in_hindsight(trial: Trial, paper: str, year: int, national: National) -> Tr
     return trial._replace(score=points_at(standings, national.known(paper, year)))
 
 
-def _card(outcome: Outcome, baseline: Outcome) -> dict[str, Any]:
-    papers = Trial.joined(list(outcome.subjects.values()))
-    totals = list(outcome.combinations.values())
-    band_of = np.digitize(outcome.percentiles, BANDS[1:-1])
+def _card(trials: StageTrials, baseline: StageTrials) -> dict[str, Any]:
+    papers = Trial.joined(list(trials.subjects.values()))
+    totals = list(trials.combinations.values())
+    band_of = np.digitize(trials.percentiles, BANDS[1:-1])
     return {
-        "mae": outcome.mae,
-        "floor": outcome.floor,
+        "mae": trials.mae,
+        "floor": trials.floor,
         "baseline_mae": baseline.mae,
         "baseline_floor": baseline.floor,
         "coverage": papers.coverage,
         "combination_coverage": Trial.joined(totals).coverage if totals else None,
         "rows": [
             {"code": code, **trial.measures(), "points": _plotted(trial)}
-            for code, trial in (outcome.subjects | outcome.blocks | outcome.combinations).items()
+            for code, trial in (trials.subjects | trials.blocks | trials.combinations).items()
         ],
         "bands": [
             {"from": low, "to": high, **papers.where(band_of == n).measures()}

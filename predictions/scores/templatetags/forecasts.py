@@ -9,12 +9,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 
 from predictions.scores.forest.combinations import TRADITIONAL
+from predictions.scores.forest.estimates import Estimate
 from predictions.scores.forest.outlook import (
     BASIS_NAMES,
     LANGUAGE,
     STAGE_NAMES,
     Block,
-    Estimate,
     Option,
     Outlook,
     Paper,

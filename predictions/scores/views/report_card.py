@@ -1,6 +1,7 @@
 """A stored report, laid out for reading."""
 
 from functools import reduce
+from itertools import chain
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -45,7 +46,7 @@ def worded_rules(patterns: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _plot(row: dict[str, Any]) -> Chart:
-    axis = Axis.around(value for point in row["points"] for value in point)
+    axis = Axis.around(chain.from_iterable(row["points"]))
     return Chart(
         _("Forecasts against real results: %(what)s") % {"what": label(row["code"])},
         Axis(axis.low, axis.high, _("Forecast")),

@@ -5,7 +5,8 @@ from typing import Any
 
 from django import forms
 
-from predictions.scores.forest.outlook import Estimate, Outlook
+from predictions.scores.forest.estimates import Estimate
+from predictions.scores.forest.outlook import Outlook
 from predictions.situation.situations import Situation
 from predictions.situation.views.forecast_page import Context, forecast_page
 from students.access import Request
