@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from predictions.admissions.advice.wishlist import WishStatus
 from predictions.admissions.applicants import Applicant, applicants_of
+from predictions.admissions.chances.chance import SAFE
 from predictions.counseling import school_record
 from predictions.counseling.models import Target
 from predictions.counseling.rules.leaning import Leaning, leaning_of
@@ -56,7 +57,23 @@ class Classification:
     def lacks_safe_wish(self) -> bool:
         if not self.wishes or not self.wishes.no_safe_choice:
             return False
+        # No wish is safer than the pass itself, so the flag would only repeat the risk to that.
+        assessment = self.wishes.assessment
+        if self.at_risk and assessment and assessment.pass_chance < SAFE:
+            return False
         return self.applicant.profile.wants_wishes
+
+    @property
+    def has_sharp_drop(self) -> bool:
+        """Once the exam is sat, a drop in marks no longer matters."""
+        return bool(self.drop) and not self.outlook.has_sat
+
+    @property
+    def needs_attention(self) -> bool:
+        """Whether any of `concerns.CONCERNS` holds."""
+        if self.at_risk or self.has_sharp_drop or self.outlook.unforecast or self.level_differs:
+            return True
+        return self.wishes is not None and (self.wishes.electives_misfit or self.lacks_safe_wish)
 
     @cached_property
     def levels(self) -> list[school_record.Level]:

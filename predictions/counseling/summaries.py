@@ -33,7 +33,7 @@ def summarise(found: "Classification") -> Summary:
         **place_of(found.student),
         level=found.level,
         level_differs=found.level_differs,
-        sharp_drop=bool(found.drop) and not outlook.has_sat,
+        sharp_drop=found.has_sharp_drop,
         has_sat=outlook.has_sat,
         leaning=found.leaning,
         graduation_score=situation.graduation.score if situation.graduation else None,

@@ -19,6 +19,7 @@ from students.signals import announce_change
 from tests.conftest import run_jobs
 from tests.counseling.helpers import (
     add_student,
+    classified,
     doing_well,
     get,
     give_forecast,
@@ -179,6 +180,18 @@ def test_a_changed_wish_list_refreshes_its_student(world, combination, concern):
     wish_for_the_hardest(world, combination)
     run_jobs()
     assert listed(world.counselor, show=concern) == [world.student.full_name]
+
+
+def test_a_student_who_can_have_no_safe_wish_before_a_pass_is_flagged_for_the_risk_alone(world):
+    world.student.electives = ["foreign_language", "physics"]
+    give_marks(world.student, 5.0)
+    give_forecast(world.student, 4.5, math=3.0, foreign_language=4.5)
+    wish_for_the_hardest(world, "D01")
+    refresh_now(world.school)
+    assert classified(world.student).wishes.no_safe_choice
+    assert listed(world.counselor, show="at_risk") == [world.student.full_name]
+    assert listed(world.counselor, show="no_safe_wish") == []
+    assert "No safe wish" not in get(world.counselor, "student", world.student.pk).text
 
 
 def test_opting_out_empties_the_summary_at_once_and_the_charts_after_the_job(world):
