@@ -21,8 +21,8 @@ from predictions.admissions.chances.fitting import real_cutoffs
 from predictions.admissions.chances.marks import Marks
 from predictions.admissions.chances.offers import offers_in
 from predictions.admissions.chances.ways import METHODS
+from predictions.catalogue.methods import TEST_SCALES
 from predictions.catalogue.snapshot import Catalogue
-from predictions.catalogue.types import TEST_SCALES
 from predictions.scores.forest.outlook import Outlook
 from predictions.situation.rules import Rules, built_in_rules
 from predictions.situation.university_rules import UniversityRule

@@ -1,5 +1,6 @@
 """When marks were given, and which cohort is about to graduate."""
 
+from itertools import product
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -44,7 +45,8 @@ class Period(NamedTuple):
 
 
 TRANSCRIPT = [
-    Period(grade, period) for grade in curriculum.GRADES for period in curriculum.TRANSCRIPT_PERIODS
+    Period(grade, period)
+    for grade, period in product(curriculum.GRADES, curriculum.TRANSCRIPT_PERIODS)
 ]
 TERMS = [period for period in TRANSCRIPT if period.period != "year"]
 EXAM = Period(12, "exam")

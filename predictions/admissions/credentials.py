@@ -2,7 +2,7 @@
 
 import re
 
-from predictions.catalogue.types import CERTIFICATE_NAMES, CERTIFICATE_RANGES, TEST_SCALES
+from predictions.catalogue.methods import CERTIFICATE_NAMES, CERTIFICATE_RANGES, TEST_SCALES
 from students.core.messages import InputError, gettext_noop
 from students.tables import cells
 from students.tables.grids import Cell
@@ -56,9 +56,10 @@ NAME_AND_SCORE = gettext_noop(
 
 def headers_of(kind: str) -> list[str]:
     names = (NAMES[kind], *OTHER_HEADERS.get(kind, ()))
-    return [
-        f"{before}{name}" for before in ("", "Điểm ", "Điểm thi ", "Chứng chỉ ") for name in names
-    ]
+    headers = []
+    for before in ("", "Điểm ", "Điểm thi ", "Chứng chỉ "):
+        headers += [f"{before}{name}" for name in names]
+    return headers
 
 
 def checked(kind: str, score: float) -> float:

@@ -70,9 +70,7 @@ def set_score(profile: Profile, kind: str, score: float) -> None:
 
 
 def save_unless_empty(profile: Profile) -> None:
-    """An empty profile would count as work spent on the student, and keep an undo from removing
-    them.
-    """
+    """An empty profile would look like work on the student, whom an undo would then keep."""
     if profile.credentials or profile.answers or profile.filters or profile.intention:
         profile.save()
     elif profile.pk:

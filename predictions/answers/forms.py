@@ -61,7 +61,7 @@ class Card(NamedTuple):
     fields: list[forms.BoundField]
 
 
-class AnswersForm(forms.Form):
+class WaitingAnswersForm(forms.Form):
     """The waiting answers of one response."""
 
     def __init__(self, data: QueryDict | None, student: Student, answers: Sequence[Answer]) -> None:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
 from predictions.answers import questions, senders, settling
-from predictions.answers.forms import AnswersForm, SenderForm
+from predictions.answers.forms import SenderForm, WaitingAnswersForm
 from predictions.answers.models import Answer, Response
 from students.access import STAFF, Request, allow, get_student, visible_students
 from students.core.forms import posted
@@ -60,7 +60,7 @@ def _settle(request: Request, pk: int) -> HttpResponse:
     if student is None:
         return _choose_sender(request, response, context)
     answers = list(Answer.objects.filter(response=response).waiting().order_by("pk"))
-    form = AnswersForm(posted(request), student, answers)
+    form = WaitingAnswersForm(posted(request), student, answers)
     if form.is_stale():
         messages.warning(request, _(GONE))
         return redirect("answers:settle", pk)

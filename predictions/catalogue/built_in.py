@@ -17,7 +17,7 @@ from predictions import facts
 from predictions.catalogue.places import regions
 from predictions.catalogue.programmes import programmes_of
 from predictions.catalogue.snapshot import Catalogue
-from predictions.catalogue.types import Band, Cutoff, Fee, Quota, Record, University
+from predictions.catalogue.types import Band, Cutoff, Fee, ProgrammeRecord, Quota, University
 
 FOLDER = "catalogue"
 LIST_SIGN = ";"  # between the items of a list of names; codes and keys are parted by spaces
@@ -61,7 +61,7 @@ def universities() -> dict[str, University]:
 
 
 @cache
-def records() -> dict[str, tuple[Record, ...]]:
+def records() -> dict[str, tuple[ProgrammeRecord, ...]]:
     """By university, each programme with its cut-offs of every year.
 
     The two files list programmes in the same order. Reading them line by line saves 10 MiB.
@@ -80,13 +80,11 @@ def records() -> dict[str, tuple[Record, ...]]:
     return {code: tuple(own) for code, own in found.items()}
 
 
-def record_in(row: dict[str, str], cutoff_lines: Iterable[list[str]]) -> Record:
+def record_in(row: dict[str, str], cutoff_lines: Iterable[list[str]]) -> ProgrammeRecord:
     """A cut-off's line leaves out the code and name if they are its programme's. "-" is no code."""
-    university, source_of, level = (
-        universities()[row["university"]],
-        sources(),
-        intern(row["level"]),
-    )
+    university = universities()[row["university"]]
+    source_of = sources()
+    level = intern(row["level"])
     own_code, own_name = intern(row["code"]), intern(row["name"])
     cutoffs = []
     for _, year, method, codes, score, scale, doubled, note, source, code, name in cutoff_lines:
@@ -107,7 +105,7 @@ def record_in(row: dict[str, str], cutoff_lines: Iterable[list[str]]) -> Record:
             source_of[source],
         )
         cutoffs.append(cutoff)
-    return Record(
+    return ProgrammeRecord(
         aliases=(row["key"], *row["other_keys"].split()),
         code=own_code,
         name=own_name,

@@ -24,9 +24,7 @@ CODE = re.compile(r"[A-Z0-9_]{2,20}")
 
 @dataclass
 class Directory:
-    """The institutions already in the catalogue, which complete a row that gives only a code or a
-    name.
-    """
+    """The known institutions, which complete a row that gives only a code or a name."""
 
     known: Mapping[str, University] = field(default_factory=dict)
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from predictions.catalogue.methods import CERTIFICATE_NAMES
 from predictions.catalogue.snapshot import Catalogue
-from predictions.catalogue.types import CERTIFICATE_NAMES, Band, Cutoff, Fee, Programme
+from predictions.catalogue.types import Band, Cutoff, Fee, Programme
 from students.tables.writing import excel_bytes
 
 CUTOFF_HEADERS = (

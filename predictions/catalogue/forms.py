@@ -5,6 +5,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext, gettext_lazy as _
 
+from predictions.catalogue.methods import METHOD_NAMES, TEST_SCALES
 from predictions.catalogue.places import regions
 from predictions.catalogue.reader.context import LONGEST_TEXT
 from predictions.catalogue.reader.institutions import FEES_REVERSED, website_in
@@ -17,9 +18,7 @@ from predictions.catalogue.types import (
     HIGHEST_FEE,
     LEVEL_NAMES,
     MADE_UP,
-    METHOD_NAMES,
     OWNERSHIP_NAMES,
-    TEST_SCALES,
     Correction,
     Cutoff,
     Fee,
@@ -190,8 +189,9 @@ class InstitutionForm(FeeForm):
             raise forms.ValidationError(error.message.render(gettext)) from error
 
     def correction(self) -> Correction:
-        """Of a known institution only what was changed, so that the rest keeps up with later
-        releases.
+        """What to store for the institution.
+
+        Of a known one only the changed fields are kept, so that the rest follows later releases.
         """
         data = self.cleaned_data
         university = self.university or self.catalogue.names.identify("", data["name"], "")

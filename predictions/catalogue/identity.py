@@ -136,9 +136,7 @@ def is_armed_forces(university_name: str) -> bool:
 
 
 def level_of(code: str, *texts: str) -> str:
-    """From a national code, whose first digit is the level, or from the first text that names
-    one.
-    """
+    """The level: from a national code's first digit, or else the first text that names one."""
     if COLLEGE_PRESCHOOL in code or re.fullmatch(r"6\d{6}", code):
         return "college"
     if re.fullmatch(r"5\d{6}", code):

@@ -8,10 +8,11 @@ from django.http import QueryDict
 from predictions.catalogue import services, store
 from predictions.catalogue.diff import CutoffChange, changes
 from predictions.catalogue.forms import AnswersForm
+from predictions.catalogue.methods import CERTIFICATE_NAMES, METHOD_NAMES
 from predictions.catalogue.reader import reading
 from predictions.catalogue.reader.context import TableContext
 from predictions.catalogue.reader.findings import Findings
-from predictions.catalogue.types import CERTIFICATE_NAMES, METHOD_NAMES, Band
+from predictions.catalogue.types import Band
 from students.access import COUNSELORS
 from students.core.messages import Message, Report, gettext_noop
 from students.grades.column_mapping import mapping_for
@@ -56,16 +57,12 @@ class CutoffImporter(Importer):
         return reading.read(files, TableContext(**upload.options), known, mapping_for(upload))
 
     def plan(self, upload: Upload, reading: Findings) -> Plan:
-        catalogue, hidden = (
-            store.whole_catalogue(upload.school_id),
-            store.hidden_in(upload.school_id),
-        )
+        catalogue = store.whole_catalogue(upload.school_id)
+        hidden = store.hidden_in(upload.school_id)
         shown = [row for row in reading.cutoffs if row.fingerprint not in hidden]
         year = max([catalogue.exam_year, *(row.year + 1 for row in shown)])
-        before, after = (
-            store.build_for(upload.school_id, year),
-            store.build_for(upload.school_id, year, shown),
-        )
+        before = store.build_for(upload.school_id, year)
+        after = store.build_for(upload.school_id, year, shown)
         found = list(changes(before, after, shown))
         known_bands = [*catalogue.bands, *store.bands_of(upload.school_id)]
         bands = [] if _tables(reading.bands) <= _tables(known_bands) else reading.bands

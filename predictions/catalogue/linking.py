@@ -1,5 +1,6 @@
-"""Recognising one university's programmes from table to table, oldest first, so that nothing looks
-ahead.
+"""Recognising one university's programmes from table to table.
+
+The oldest table goes first, so that nothing looks ahead.
 """
 
 from collections import Counter, defaultdict
@@ -10,7 +11,7 @@ from rapidfuzz.distance import Prefix
 
 from predictions.catalogue.identity import ListedProgramme, key_of, listing_of
 from predictions.catalogue.study_fields import major_in
-from predictions.catalogue.types import Cutoff, Record
+from predictions.catalogue.types import Cutoff, ProgrammeRecord
 
 MOST_RIVALS = 40  # a name or code that more programmes share tells none of them apart
 
@@ -32,7 +33,7 @@ class ListedYear:
 class Lineage:
     """The listings found so far to be one programme."""
 
-    built_in: Record | None = None
+    built_in: ProgrammeRecord | None = None
     years: dict[int, ListedYear] = field(default_factory=dict)
 
     def add(self, listing: ListedProgramme, row: Cutoff) -> None:
@@ -45,11 +46,9 @@ class Lineage:
 
 
 def link(
-    rows: Sequence[Cutoff], built_in: Sequence[Record] = (), exam_year: int = 0
-) -> list[tuple[Record | None, list[Cutoff]]]:
-    """The rows of each programme in the order given, after the built-in programme that they belong
-    to, if any.
-    """
+    rows: Sequence[Cutoff], built_in: Sequence[ProgrammeRecord] = (), exam_year: int = 0
+) -> list[tuple[ProgrammeRecord | None, list[Cutoff]]]:
+    """For each programme: its built-in record, if it has one, and its rows in the order given."""
     if not rows:
         return []
     linker = Linker()
@@ -76,9 +75,12 @@ class Linker:
         self.by_name: dict[str, list[ListedProgramme]] = defaultdict(list)
         self.by_code: dict[str, list[ListedProgramme]] = defaultdict(list)
 
-    def start_from(self, records: Sequence[Record], rows: Sequence[Cutoff], exam_year: int) -> None:
-        """Built-in programmes are linked already, and a row that has one's key needs no
-        guessing.
+    def start_from(
+        self, records: Sequence[ProgrammeRecord], rows: Sequence[Cutoff], exam_year: int
+    ) -> None:
+        """Begin with the built-in programmes, which are linked already.
+
+        A row that has the key of one needs no guessing.
         """
         by_key = {}
         for record in records:
@@ -201,8 +203,9 @@ def strength_of(new: ListedProgramme, old: ListedProgramme) -> int:
 def tie_breaks(
     new: ListedProgramme, old: ListedProgramme, rows: list[Cutoff], listed: ListedYear
 ) -> Likeness:
-    """Among namesakes: the closer name and code, then the ordinary track, then the same
-    combinations.
+    """What decides among programmes of one name.
+
+    First the closer name and code, then the ordinary track, then the same combinations.
     """
     bare_codes = [
         listing for listing in (new, old) if listing.code and listing.code == major_in(listing.code)

@@ -17,8 +17,10 @@ if TYPE_CHECKING:  # every command loads the models, and few need the rest
 
 
 class Published(models.Model):
-    """Rows are only added and deleted, and a later one overrides an earlier, so an undo restores
-    nothing.
+    """A row of a published table.
+
+    Rows are only added and deleted, and a later one overrides an earlier. So an undo has only to
+    delete.
     """
 
     school = models.ForeignKey(School, models.CASCADE, null=True, related_name="+")

@@ -22,7 +22,7 @@ from predictions.catalogue.types import (
     Fee,
     Hidden,
     Programme,
-    Record,
+    ProgrammeRecord,
     University,
 )
 
@@ -127,7 +127,7 @@ def universities_first(university: University) -> tuple[bool, str]:
 @lru_cache(maxsize=640)
 def programmes_with(
     university: University,
-    records: tuple[Record, ...],
+    records: tuple[ProgrammeRecord, ...],
     reusable: tuple[Programme, ...],
     rows: tuple[Cutoff, ...],
     hidden: frozenset[str],
@@ -157,7 +157,7 @@ def programmes_with(
     return programmes_of(merged, university, exam_year, unchanged)
 
 
-def fee_of(record: Record, corrections: Sequence[Correction]) -> Fee | None:
+def fee_of(record: ProgrammeRecord, corrections: Sequence[Correction]) -> Fee | None:
     for correction in reversed(corrections):
         if correction.fee and correction.programme_key in record.aliases:
             return correction.fee

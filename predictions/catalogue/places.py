@@ -53,8 +53,9 @@ def city_of(place: str) -> str:
 
 
 def kilometres(province: str, university: University) -> int | None:
-    """Roughly, as the crow flies, from the nearest chief town of a province. 0 within it, and None
-    if unknown.
+    """The straight distance from the province's nearest chief town.
+
+    It is 0 within the province, and None if unknown.
     """
     if not (province in regions() and university.province):
         return None

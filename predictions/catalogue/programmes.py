@@ -1,6 +1,4 @@
-"""From the rows of one programme to what it is, its history, and the combinations that can be given
-a chance.
-"""
+"""From one programme's rows to its description, its history and its usable combinations."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,6 +6,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from predictions.catalogue import identity
+from predictions.catalogue.methods import USES_THE_EXAM
 from predictions.catalogue.places import city_of, province_of, regions
 from predictions.catalogue.spelling import is_language_major, plain_name, spelled_out
 from predictions.catalogue.study_fields import (
@@ -20,11 +19,10 @@ from predictions.catalogue.study_fields import (
 )
 from predictions.catalogue.subjects import is_talent_combination
 from predictions.catalogue.types import (
-    USES_THE_EXAM,
     AcceptedCombination,
     Cutoff,
     Programme,
-    Record,
+    ProgrammeRecord,
     University,
 )
 from predictions.scores.forest.combinations import all_combinations
@@ -53,9 +51,9 @@ Options = tuple[AcceptedCombination, ...]
 def describe(
     rows: Sequence[Cutoff],
     university: University,
-    built_in: Record | None = None,
+    built_in: ProgrammeRecord | None = None,
     exam_year: int = 0,
-) -> Record:
+) -> ProgrammeRecord:
     """What linked rows say of their programme. They come in order of precedence, the last winning.
 
     Rows that join a built-in programme add to its cut-offs. They rename it only if they are the
@@ -80,7 +78,7 @@ def describe(
     if not major and listing.level == "university":
         major = major_named(name)
     field, group = field_and_group(major, listing.name)
-    return Record(
+    return ProgrammeRecord(
         aliases=tuple(dict.fromkeys(keys)),
         code=codes[0] if codes else "",
         name=name,
@@ -97,7 +95,7 @@ def describe(
 
 
 def programmes_of(
-    records: Sequence[Record],
+    records: Sequence[ProgrammeRecord],
     university: University,
     exam_year: int,
     unchanged: Iterable[Programme] = (),
@@ -133,7 +131,7 @@ def is_superseded(last: int, listed: Counter[int]) -> bool:
     return max(later, default=0) >= enough * listed[last]
 
 
-def as_it_stood(record: Record, exam_year: int) -> Record:
+def as_it_stood(record: ProgrammeRecord, exam_year: int) -> ProgrammeRecord:
     rows = tuple(row for row in record.rows if row.year < exam_year)
     if not rows:
         return record._replace(rows=())
@@ -144,7 +142,7 @@ def as_it_stood(record: Record, exam_year: int) -> Record:
 
 
 def programme_of(
-    record: Record, university: University, exam_year: int, maybe_closed: bool
+    record: ProgrammeRecord, university: University, exam_year: int, maybe_closed: bool
 ) -> Programme:
     options, no_chance = options_of(record, exam_year)
     screening = (identity.SCREENING,) if record.armed_forces else ()
@@ -228,7 +226,7 @@ def at_campus(university: University, city: str) -> University:
     return replace(university, province=province, region=regions()[province], city=city)
 
 
-def options_of(record: Record, exam_year: int) -> tuple[Options, Message | None]:
+def options_of(record: ProgrammeRecord, exam_year: int) -> tuple[Options, Message | None]:
     """The combinations of its last year on exam scores, or else why there are none."""
     scored = [row for row in record.rows if row.method in USES_THE_EXAM and row.score is not None]
     last = [row for row in scored if row.year == scored[-1].year]
@@ -254,7 +252,9 @@ def options_of(record: Record, exam_year: int) -> tuple[Options, Message | None]
                 )
     if options:
         return tuple(sorted(options.values())), None
-    named = [code for _, codes in offered for code in codes]
+    named: list[str] = []
+    for _, codes in offered:
+        named += codes
     if any(map(is_talent_combination, named)):
         return (), TALENT
     return (), UNKNOWN_COMBINATIONS if named else NO_COMBINATIONS

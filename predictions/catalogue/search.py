@@ -37,7 +37,7 @@ class Match(NamedTuple):
     certain: bool  # whether the first may be taken without asking
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
     programmes: tuple[Programme, ...]  # the closest first
     # Those that the text names, as "luật" names Luật kinh tế but not Kế toán & Luật.
     named: frozenset[Programme]
@@ -80,7 +80,7 @@ class Searchable(NamedTuple):
         return PHRASE if phrase in self.text else WORDS
 
 
-class Section:
+class InstitutionIndex:
     """One institution and its programmes."""
 
     def __init__(self, university: University, programmes: tuple[Programme, ...]) -> None:
@@ -125,7 +125,7 @@ class Section:
 
 
 # An institution that no school has changed is indexed once for them all.
-section_of = lru_cache(maxsize=1024)(Section)
+section_of = lru_cache(maxsize=1024)(InstitutionIndex)
 
 
 class SearchIndex:
@@ -138,9 +138,9 @@ class SearchIndex:
             section_of(university, programmes[code]) for code, university in universities.items()
         ]
         # Turning the page, or a class that types the same word, need not search again.
-        self.recent: dict[str, Found] = {}
+        self.recent: dict[str, SearchResult] = {}
 
-    def search(self, text: str) -> Found:
+    def search(self, text: str) -> SearchResult:
         """Every word must be found. An unknown one may be the start of a word, or have a slip."""
         words = words_in(text)
         found = self.recent.get(" ".join(words))
@@ -150,7 +150,7 @@ class SearchIndex:
                 self.recent.clear()
             limit = max(min((hit.distance for hit in hits), default=0), BEGINS)
             named = frozenset(hit.programme for hit in hits if hit.distance <= limit)
-            found = Found(tuple(hit.programme for hit in hits), named)
+            found = SearchResult(tuple(hit.programme for hit in hits), named)
             self.recent[" ".join(words)] = found
         return found
 
@@ -194,8 +194,9 @@ class SearchIndex:
         return sorted((hit for hit in found if hit.distance <= limit), key=closest_first)
 
     def mended(self, word: str) -> str:
-        """The word itself if it is known, else the commonest that begins with it or is one slip
-        away, else "".
+        """The known word that was probably meant, or "".
+
+        That is the word itself, or else the commonest that begins with it or is one slip away.
         """
         from rapidfuzz.distance import OSA  # slow to import, and seldom needed
 

@@ -12,7 +12,7 @@ from predictions.catalogue.places import kilometres, regions
 from predictions.catalogue.programmes import stand_in
 from predictions.catalogue.search import Match, SearchIndex
 from predictions.catalogue.spelling import words
-from predictions.catalogue.types import Band, Field, Programme, Record, University
+from predictions.catalogue.types import Band, Field, Programme, ProgrammeRecord, University
 
 FAR_AWAY = 10_000  # kilometres, for an institution whose place is unknown
 
@@ -46,7 +46,7 @@ class Catalogue:
     # The same tuple as in `base`, unless the code is in `changed`.
     by_university: Mapping[str, tuple[Programme, ...]]
     # The built-in programmes, with their rows of every year.
-    records: Mapping[str, tuple[Record, ...]]
+    records: Mapping[str, tuple[ProgrammeRecord, ...]]
     bands: tuple[Band, ...] = ()
     newest_year: int = 0  # of all the rows given, also those too new to be used
     base: "Catalogue | None" = None  # what this one is laid over
@@ -70,9 +70,7 @@ class Catalogue:
         return inherited if inherited and inherited.university.code not in self.changed else None
 
     def recall(self, key: str, name: str, university_code: str, university_name: str) -> Programme:
-        """As `get`, but a programme that has left the catalogue comes back as a stand-in with no
-        chance.
-        """
+        """As `get`, but a programme that has left comes back as a stand-in with no chance."""
         if found := self.get(key):
             return found
         university = self.universities.get(university_code) or University(
@@ -111,8 +109,9 @@ class Catalogue:
         return self.index.universities(text)
 
     def colleges(self, province: str = "") -> list[University]:
-        """Colleges and vocational schools: the nearest first, and among those the ones whose trades
-        are known.
+        """Colleges and vocational schools, the nearest first.
+
+        At the same distance, those whose trades are known come first.
         """
 
         def order(college: University) -> tuple[int, bool]:

@@ -1,5 +1,6 @@
-"""Reading and changing a school's catalogue: the built-in one, then the shared rows, then its
-own.
+"""Reading and changing a school's catalogue.
+
+Its layers are the built-in catalogue, then the shared rows, then the school's own.
 """
 
 import secrets

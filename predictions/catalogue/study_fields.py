@@ -141,9 +141,17 @@ _PHRASES = {
     "78601": "nghiep vu an ninh, nghiep vu canh sat, phong chay",
     "78602": "chi huy, quan su, bien phong, hau can, trinh sat",
 }
-_CODES = {
-    phrase.strip(): code for code, phrases in _PHRASES.items() for phrase in phrases.split(",")
-}
+
+
+def _codes_by_phrase() -> dict[str, str]:
+    codes = {}
+    for code, phrases in _PHRASES.items():
+        for phrase in phrases.split(","):
+            codes[phrase.strip()] = code
+    return codes
+
+
+_CODES = _codes_by_phrase()
 _ANY_PHRASE = re.compile(rf"\b(?:{'|'.join(sorted(_CODES, key=len, reverse=True))})\b")
 
 

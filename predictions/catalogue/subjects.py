@@ -74,9 +74,7 @@ def combinations_in(text: str) -> Combinations:
 
 
 def doubled_in(folded: str) -> tuple[str, ...]:
-    """The subjects named, with any foreign language as "language", since each combination has only
-    one.
-    """
+    """The subjects named. Any foreign language is "language", as a combination has only one."""
     subjects = (found.lastgroup or "" for found in _ANY_SUBJECT.finditer(folded))
     return tuple(
         dict.fromkeys("language" if subject in LANGUAGE_NAMES else subject for subject in subjects)

@@ -3,30 +3,16 @@
 Everything is immutable, because one snapshot serves many requests.
 """
 
-import re
 from dataclasses import dataclass
-from functools import lru_cache
 from hashlib import blake2s
 from statistics import median
 from typing import NamedTuple
 
-from predictions.catalogue.spelling import spelled_out, words
+from predictions.catalogue.methods import EXAM_SCALES, TEST_SCALES
+from predictions.catalogue.notes import facts_in
+from predictions.catalogue.spelling import spelled_out
 from students.core.messages import Message, gettext_noop
 
-METHOD_NAMES = {
-    "exam": gettext_noop("Exam scores"),
-    "transcript": gettext_noop("Transcript marks"),
-    "hsa": gettext_noop("HSA test"),
-    "vact": gettext_noop("V-ACT test"),
-    "tsa": gettext_noop("TSA test"),
-    "vsat": gettext_noop("V-SAT test"),
-    "talent": gettext_noop("Exam with a talent paper"),
-    "composite": gettext_noop("Composite score"),
-    "other": gettext_noop("Another method"),
-}
-TEST_SCALES = {"hsa": 150, "vact": 1200, "tsa": 100, "vsat": 450}
-USES_THE_EXAM = ("exam", "talent", "composite")
-EXAM_SCALES = (30, 40)
 MADE_UP = "_"  # begins the code of a school that was given only by name
 
 LEVEL_NAMES = {
@@ -44,67 +30,10 @@ OWNERSHIP_NAMES = {
 HIGHEST_FEE = 1000  # million đồng a year
 OWN_NOTICE = gettext_noop("the university's own notice")  # a source whose address is not known
 CORRECTED_HERE = gettext_noop("corrected by your school")
-# The only notes that built-in rows have. They are Vietnamese, like a school's, so that an export
-# reads back the same.
-NOTES = {
-    "converted": "Điểm đã quy đổi về thang chung",
-    "grade 12 only": "Chỉ xét lớp 12",
-    "exam+transcript": "Thi THPT + học bạ",
-    "exam+vact+transcript": "Thi THPT + V-ACT + học bạ",
-    "vact+transcript": "V-ACT + học bạ",
-}
-CERTIFICATE_NAMES = {
-    "ielts": "IELTS",
-    "toefl_ibt": "TOEFL iBT",
-    "toefl_itp": "TOEFL ITP",
-    "toeic": "TOEIC",
-    "vstep": "VSTEP",
-    "pte": "PTE",
-    "hsk": "HSK",
-    "topik": "TOPIK",
-}
-CERTIFICATE_RANGES = {
-    "ielts": (1, 9),
-    "toefl_ibt": (1, 120),
-    "toefl_itp": (310, 677),
-    "toeic": (10, 990),
-    "vstep": (1, 10),
-    "pte": (10, 90),
-    "hsk": (1, 9),
-    "topik": (1, 6),
-}
 
 
 def digest(*parts: object) -> str:
     return blake2s("\t".join(map(str, parts)).encode(), digest_size=8).hexdigest()
-
-
-class NoteFacts(NamedTuple):
-    converted: bool
-    grade12_only: bool
-    parts: tuple[str, ...]
-
-
-@lru_cache(maxsize=4096)
-def facts_in(note: str) -> NoteFacts:
-    folded = words(note)
-    parts = next(
-        (
-            name.split("+")
-            for name, text in NOTES.items()
-            if "+" in name and text in note.split("; ")
-        ),
-        [],
-    )
-    return NoteFacts(
-        converted=bool(
-            re.search(
-                r"\b(?:da quy doi|quy doi (?:tuong duong|(?:ve|sang) diem thi)|converted)\b", folded
-            )
-        ),
-        grade12_only=bool(re.search(r"\b(?:chi (?:xet )?lop 12|grade 12 only)\b", folded)),
-        parts=tuple(parts),
-    )
 
 
 class Cutoff(NamedTuple):
@@ -149,8 +78,9 @@ class Cutoff(NamedTuple):
 
     @property
     def converted(self) -> bool:
-        """Published on the exam's scale by a formula that is not known, so no raw score can be held
-        against it.
+        """Whether it was put on the exam's scale by a formula that is not known.
+
+        No raw score can be held against such a cut-off.
         """
         if self.method in TEST_SCALES:
             return self.scale in EXAM_SCALES
@@ -294,7 +224,7 @@ class Hidden(NamedTuple):
     fingerprint: str
 
 
-class Record(NamedTuple):
+class ProgrammeRecord(NamedTuple):
     """A programme with all that had to be inferred about it, before an exam year is chosen."""
 
     aliases: tuple[str, ...]  # every key under which it has been listed
@@ -332,7 +262,6 @@ class AcceptedCombination(NamedTuple):
     subjects: tuple[str, ...]  # a language is named: "english", not "foreign_language"
     weights: tuple[int, ...]  # total = scale / 10 * weighted mean of the papers
     cutoff: Cutoff  # the last one
-    # (year, cut-off on 30 points), oldest first, ending with the last.
     all_cutoffs: tuple[Cutoff, ...]  # of its programme
     borrowed_from: int | None
 

@@ -90,8 +90,9 @@ class Agenda:
 def _to_see(
     cohort: VisibleCohort, concerns: Sequence[Concern]
 ) -> list[tuple[Summary, list[Concern]]]:
-    """The most urgent students whom nobody has in hand, so the list moves on as the counselor works
-    through it.
+    """The most urgent students whom nobody has in hand.
+
+    So the list moves on as the counselor works through it.
     """
     in_hand = notes.in_hand(cohort.user).filter(student=OuterRef("student"))
     unplaced = Q(student__outcome=None) | Q(student__outcome__status=Outcome.Status.UNDECIDED)
@@ -107,8 +108,9 @@ def _to_see(
 
 
 def _follow_ups(cohort: VisibleCohort) -> list[FollowUps]:
-    """Of every cohort, this one first, since an appointment does not wait for its cohort to be
-    chosen.
+    """The follow-ups of every cohort, this one first.
+
+    An appointment is due whichever cohort the page shows.
     """
     year_if_visible = cohort.everyone.filter(pk=OuterRef("student")).values("exam_year")
     due = notes.follow_ups_due(cohort.user).order_by("follow_up", "student")

@@ -47,7 +47,9 @@ def _marks_by_term(classes: Sequence[list[dict[str, float]]]) -> Chart | None:
             means.append((float(number), sum(total["sum"] for total in totals) / count))
     if len(means) < 2:
         return None
-    names = [f"{grade}·{term}" for grade in curriculum.GRADES for term in ("I", "II")]
+    names = []
+    for grade in curriculum.GRADES:
+        names += [f"{grade}·I", f"{grade}·II"]
     axis = Axis(-0.3, len(names) - 0.7, _("Grade and term"), dict(enumerate(names)))
     return Chart(
         _("The mean transcript mark in each term"), axis, _score_axis(means), [Series("", means)]

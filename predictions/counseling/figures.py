@@ -142,7 +142,5 @@ def destinations(cohort: VisibleCohort) -> Destinations:
 
 
 def _grouped(tallies: QuerySet[Tally], column: str) -> list[ScoreFigure]:
-    return [
-        ScoreFigure(*row)
-        for row in tallies.values_list(column).annotate(*(Sum(name) for name in _SUMS))
-    ]
+    sums = [Sum(name) for name in _SUMS]
+    return [ScoreFigure(*row) for row in tallies.values_list(column).annotate(*sums)]

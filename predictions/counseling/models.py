@@ -35,9 +35,7 @@ def place_of(student: Student) -> dict[str, Any]:
 
 
 class Summary(OfClass):
-    """A student's classification, overrides applied, stored so that lists can filter, sort and
-    count by it.
-    """
+    """A student's classification with overrides applied, for lists to filter, sort and count by."""
 
     student = models.OneToOneField(
         Student, models.CASCADE, primary_key=True, related_name="summary"

@@ -11,10 +11,11 @@ from predictions.admissions.chances.chance import BAND_NAMES, Chance
 from predictions.admissions.july import checklist
 from predictions.admissions.july.calendar import WISHES, Calendar
 from predictions.admissions.views.subjects import still_chooses_subjects
+from predictions.catalogue.methods import METHOD_NAMES
 from predictions.catalogue.templatetags.catalogue import fee_on_a_card, term
-from predictions.catalogue.types import METHOD_NAMES, Fee, Programme, University
+from predictions.catalogue.types import Fee, Programme, University
 from predictions.counseling.classification import Classification
-from predictions.counseling.next_step import Step, next_step
+from predictions.counseling.next_step import NextStep, next_step
 from predictions.reports.document import Block, Choice, Either, Heading, Paragraph, Tone
 from predictions.situation.season import Season
 from students.core.formats import chance, label, labels, mark
@@ -59,7 +60,7 @@ def _deadlines(found: Classification, calendar: Calendar) -> Iterator[Block]:
         yield from map(Paragraph, lines)
 
 
-def _steps(found: Classification, step: Step | None, calendar: Calendar) -> Iterator[str]:
+def _steps(found: Classification, step: NextStep | None, calendar: Calendar) -> Iterator[str]:
     """The next step of the student's own page, then what to revise unless that step was it."""
     situation = found.situation
     if step and step.page != "situation:target":  # which only asks them to use that page

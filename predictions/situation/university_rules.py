@@ -1,6 +1,4 @@
-"""What one university does its own way: how it weighs a student's marks, and what it asks of each
-combination.
-"""
+"""One university's own rules: its weights, and its offsets between combinations."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -52,9 +50,7 @@ class Weighting(NamedTuple):
 
 
 class Offsets(NamedTuple):
-    """How far each combination's cut-off of one year lay above the published one, which is the
-    base's.
-    """
+    """How far each combination's cut-off lay above the base combination's, in one year."""
 
     year: int
     base: str

@@ -6,21 +6,21 @@ from predictions.situation.situations import Situation
 from students.core.messages import gettext_noop
 
 
-class Verdict(NamedTuple):
+class GraduationVerdict(NamedTuple):
     words: str
     tone: str
     icon: str
 
 
-FAILED = Verdict(gettext_noop("These results fall short of graduation"), "bad", "alert")
-PASSED = Verdict(gettext_noop("These results are enough to graduate"), "good", "check")
-UNKNOWN = Verdict(gettext_noop("Too few marks to judge graduation"), "quiet", "clock")
-NOT_SURE = Verdict(gettext_noop("Graduation is not sure yet"), "warn", "alert")
-KEEP_WORKING = Verdict(gettext_noop("Keep working toward graduation"), "match", "up")
-ON_COURSE = Verdict(gettext_noop("On course to graduate"), "good", "check")
+FAILED = GraduationVerdict(gettext_noop("These results fall short of graduation"), "bad", "alert")
+PASSED = GraduationVerdict(gettext_noop("These results are enough to graduate"), "good", "check")
+UNKNOWN = GraduationVerdict(gettext_noop("Too few marks to judge graduation"), "quiet", "clock")
+NOT_SURE = GraduationVerdict(gettext_noop("Graduation is not sure yet"), "warn", "alert")
+KEEP_WORKING = GraduationVerdict(gettext_noop("Keep working toward graduation"), "match", "up")
+ON_COURSE = GraduationVerdict(gettext_noop("On course to graduate"), "good", "check")
 
 
-def verdict_of(situation: Situation) -> Verdict:
+def verdict_of(situation: Situation) -> GraduationVerdict:
     if situation.failure:
         return FAILED
     if not situation.graduation:

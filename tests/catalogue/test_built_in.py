@@ -4,10 +4,10 @@ import pytest
 
 from predictions.catalogue import built_in
 from predictions.catalogue.identity import key_of
+from predictions.catalogue.notes import NOTES
 from predictions.catalogue.places import kilometres, regions
 from predictions.catalogue.study_fields import about, fields
 from predictions.catalogue.support import GENERAL_LOAN, STEM_LOAN, TEACHER_STIPEND, support_for
-from predictions.catalogue.types import NOTES
 
 
 @pytest.fixture(scope="module")

@@ -258,7 +258,9 @@ class TestOverview:
         on(8, 15)
         refresh_now(world.school)
         checklist.apply(
-            world.school, world.student_user, [checklist.Change(world.student, "confirmed", True)]
+            world.school,
+            world.student_user,
+            [checklist.TickChange(world.student, "confirmed", True)],
         )
         run_jobs()
         (count,) = get(world.teacher, "dashboard").context["agenda"].focus.counts

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from predictions.counseling import release
 from predictions.counseling.models import Placement, RevisionPlan
-from predictions.counseling.rules.revision import Levels, split_evenly
+from predictions.counseling.rules.revision import ClassRanges, split_evenly
 from predictions.privacy.data_export import own_data_workbook
 from predictions.privacy.erasure import erase_student, purge_cohort
 from predictions.situation.refresh_queue import refresh_now
@@ -98,7 +98,7 @@ def test_classes_are_as_few_and_as_even_as_the_size_allows(count, most):
     ],
 )
 def test_which_class_is_due(number, was, now, expected):
-    assert Levels([3.0, 4.0, 4.9], threshold=5).class_due(now, number, was) == expected
+    assert ClassRanges([3.0, 4.0, 4.9], threshold=5).class_due(now, number, was) == expected
 
 
 def test_the_preview_keeps_nothing_and_the_plan_is_what_it_showed(world, students):

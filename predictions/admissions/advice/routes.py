@@ -1,6 +1,4 @@
-"""What the ways in besides the exam open for one student, and why some cut-offs give them no
-chance.
-"""
+"""What transcripts, tests and certificates open for a student, and why some give no chance."""
 
 import numpy as np
 
@@ -8,7 +6,8 @@ from predictions.admissions import credentials
 from predictions.admissions.chances.assessment import Assessment
 from predictions.admissions.chances.chance import MATCH, ways_into
 from predictions.admissions.chances.ways import METHODS, other_cutoffs, why_unusable
-from predictions.catalogue.types import TEST_SCALES, Cutoff, Programme
+from predictions.catalogue.methods import TEST_SCALES
+from predictions.catalogue.types import Cutoff, Programme
 from students.core.messages import Message, gettext_noop
 
 CLEAR_GAIN = 0.1  # over the chance on exam scores alone
@@ -20,8 +19,7 @@ NO_PARTS = Message(gettext_noop("Its formula needs marks or a test score that yo
 
 
 def openings(assessment: Assessment, allowed: np.ndarray, count: int) -> dict[str, list[Programme]]:
-    """For each method, and CERTIFICATE: the most sought-after programmes that it brings within
-    reach.
+    """The most sought-after programmes that each method, and CERTIFICATE, brings within reach.
 
     One to a university. A programme is listed under its best way only. `allowed` holds positions in
     `offers.programmes`.

@@ -6,7 +6,7 @@ from predictions.admissions.advice.preferences import Preferences
 from predictions.admissions.advice.table import table_of
 from predictions.admissions.chances.assessment import Assessment
 from predictions.admissions.chances.chance import MATCH, REACH
-from predictions.catalogue.search import Found
+from predictions.catalogue.search import SearchResult
 from predictions.catalogue.types import Programme
 
 # The lowest chance of each step: even, reach, long shot, and "<5%". Below the last there is none.
@@ -14,7 +14,7 @@ STEPS = (MATCH, REACH, 0.05, 0)
 
 
 def enterable_first(
-    found: Found, preferences: Preferences, assessment: Assessment | None
+    found: SearchResult, preferences: Preferences, assessment: Assessment | None
 ) -> list[Programme]:
     """By even chance, reach, long shot and no chance; then by the filters; then by region.
 

@@ -6,6 +6,7 @@ Only the probability is worked out before it is asked for.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 from predictions.admissions import credentials
 from predictions.admissions.chances import wording
@@ -14,7 +15,8 @@ from predictions.admissions.chances.market import REASONS
 from predictions.admissions.chances.movement import MEDIAN
 from predictions.admissions.chances.odds import CLOSED, Odds
 from predictions.admissions.chances.ways import Offer
-from predictions.catalogue.types import METHOD_NAMES, Cutoff, Programme
+from predictions.catalogue.methods import METHOD_NAMES
+from predictions.catalogue.types import Cutoff, Programme
 from predictions.situation.rules import FULL_SCALE
 from students import curriculum
 from students.core.messages import Message, gettext_noop
@@ -175,10 +177,8 @@ class Chance:
     @cached_property
     def why_it_moves(self) -> Message | None:
         """The largest reason why the expected cut-off differs from the last one."""
-        market, move = (
-            self.odds.market,
-            (self.expected_cutoff - self.last_cutoff) / self.stretch,
-        )
+        market = self.odds.market
+        move = (self.expected_cutoff - self.last_cutoff) / self.stretch
         if abs(move) < NOTICEABLE:
             return None
         floor = float(market.floor[self.row])
@@ -215,11 +215,9 @@ class Chance:
 
 
 def ways_into(odds: Odds, programmes: Sequence[Programme]) -> list[list[Chance]]:
-    """For each programme, every cut-off that the candidate can be held against, the likeliest
-    first.
-    """
+    """For each programme, the cut-offs that are open to the candidate, the likeliest first."""
     spans = [odds.offers.rows_of.get(programme, ()) for programme in programmes]
-    rated = odds.rated([row for span in spans for row in span])
+    rated = odds.rated(list(chain.from_iterable(spans)))
     found = []
     for span in spans:
         open_rows = [row for row in span if rated[row].chance != CLOSED]

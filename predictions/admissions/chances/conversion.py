@@ -37,9 +37,7 @@ def conversions_for(offers: Offers, movement: Movement) -> Array:
 
 
 def table_changes(offers: Offers, movement: Movement, traits: Traits) -> tuple[Array, Array]:
-    """What a new table is expected to do to each cut-off, and the standard deviation around
-    that.
-    """
+    """How a university's new conversion table moves each cut-off: the mean and the deviation."""
     intercept, slope, scatter = conversions_for(offers, movement)
     counts = np.where(offers.at_threshold, THRESHOLD_FOLLOWS, 1)
     # A university whose table was unlike the others' tends to come closer to them.

@@ -149,8 +149,9 @@ def quantile_fit(terms: Array, values: Array, level: float, ridge: float) -> Arr
 
 
 def conversions_in(offers: Offers) -> dict[str, Conversion]:
-    """From programmes that have a cut-off by another method and one on exam scores in the same
-    year.
+    """For each method, a straight line from exam cut-offs to that method's.
+
+    It is fitted on the programmes that have both in the same year.
     """
     conversions = {}
     for number, method in enumerate(METHODS):
@@ -164,11 +165,11 @@ def conversions_in(offers: Offers) -> dict[str, Conversion]:
 
 def joined(parts: list[Moves]) -> Moves:
     traits = Traits(*map(np.concatenate, zip(*(part.traits for part in parts), strict=True)))
-    offers = [offer for part in parts for offer in part.offers]
-    real, year = (
-        np.concatenate([part.real for part in parts]),
-        np.concatenate([part.year for part in parts]),
-    )
+    offers = []
+    for part in parts:
+        offers += part.offers
+    real = np.concatenate([part.real for part in parts])
+    year = np.concatenate([part.year for part in parts])
     return Moves(traits, real, offers, year)
 
 
@@ -194,11 +195,9 @@ def ties_of(movement: Movement, moves: Moves) -> Ties:
 
     def shared(labels: Sequence[Hashable]) -> float:
         group = numbered(list(zip(moves.year.tolist(), labels, strict=True)))
-        size, total, squares = (
-            np.bincount(group),
-            np.bincount(group, scores),
-            np.bincount(group, scores**2),
-        )
+        size = np.bincount(group)
+        total = np.bincount(group, scores)
+        squares = np.bincount(group, scores**2)
         return float(((total**2 - squares) / np.maximum(size - 1, 1)).sum() / size[size > 1].sum())
 
     year = max(shared((moves.traits.last // 3).tolist()), LEAST_TIE)

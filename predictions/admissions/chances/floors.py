@@ -38,8 +38,9 @@ NAMES_IN_GROUP = {
 
 
 class EntryCondition(NamedTuple):
-    """What takes the floor's place when the exam is not the way in: the level, and either of the
-    two scores.
+    """What takes the floor's place when the exam is not the way in.
+
+    A student needs the level, and either of the two scores.
     """
 
     level: str
@@ -69,11 +70,9 @@ def floor_of(group: str, rules: Rules) -> float:
 
 def condition_of(group: str, rules: Rules) -> EntryCondition | None:
     if group in ("teaching", "law"):
-        level, total, graduation = (
-            "Tốt",
-            rules.teaching_law_other_total,
-            rules.high_other_graduation,
-        )
+        level = "Tốt"
+        total = rules.teaching_law_other_total
+        graduation = rules.high_other_graduation
     elif group in ("medicine", "pharmacy"):
         level, total, graduation = "Tốt", rules.medicine_other_total, rules.high_other_graduation
     else:

@@ -7,7 +7,8 @@ from statistics import pvariance
 from typing import NamedTuple
 
 from predictions.admissions.credentials import comparable, language_of
-from predictions.catalogue.types import TEST_SCALES, AcceptedCombination, Band
+from predictions.catalogue.methods import TEST_SCALES
+from predictions.catalogue.types import AcceptedCombination, Band
 from predictions.situation.university_rules import Weighting
 from students import curriculum
 
@@ -18,8 +19,10 @@ EVEN = (1, 1, 1)
 
 
 class Part(NamedTuple):
-    """Such as the exam's Toán, the transcript's Toán, the V-ACT score, or what one university gives
-    for IELTS.
+    """One of the figures that a formula adds up.
+
+    Examples are the exam's Toán, the transcript's Toán, the V-ACT score, and what one university
+    gives for IELTS.
     """
 
     source: str  # a key of SOURCE_NAMES or TEST_SCALES; for a certificate "mark" or "bonus"
@@ -52,9 +55,7 @@ class Formula:
 
 
 def converted(part: Part, scores: Mapping[str, float]) -> tuple[float, str]:
-    """The most that a university's table gives for these scores, as a mark or a bonus, and for
-    which certificate.
-    """
+    """The best mark or bonus that the part's table gives, and the certificate that earns it."""
     best = (0.0, "")
     for band in part.table:
         kind = band.certificate
@@ -131,8 +132,10 @@ def weight_of(subject: str, weighting: Weighting) -> float:
 
 @lru_cache(maxsize=4096)
 def with_certificate(formula: Formula, table: tuple[Band, ...]) -> tuple[Formula, ...]:
-    """A certificate gives a mark in place of the language or a bonus, never both, so each is a
-    formula of its own.
+    """The variants of a formula that use a language certificate.
+
+    A certificate gives a mark in place of the language or a bonus, never both, so each is a formula
+    of its own.
     """
     formulas = []
     if any(band.bonus for band in table):

@@ -78,8 +78,10 @@ class Market:
         self._open: dict[tuple[tuple[str, ...], str], np.ndarray] = {}
 
     def unconfirmed_ways(self) -> np.ndarray:
-        """Universities drop the transcript every year, and a test last seen two years ago may have
-        gone too.
+        """For each offer, whether its way in may have closed.
+
+        Every year some universities stop admitting by transcript, and a test last seen two years
+        ago may have gone too.
         """
         offers = self.offers
         by_transcript = offers.method == METHODS.index("transcript")
@@ -107,9 +109,7 @@ class Market:
         return chances
 
     def open_formulas(self, chosen: tuple[str, ...], language: str) -> np.ndarray:
-        """Per formula, whether it suits this language, and its papers can be sat along with the
-        chosen electives.
-        """
+        """For each formula, whether a student with these electives and language can use it."""
         if (chosen, language) not in self._open:
             formulas, year = self.offers.menus.formulas, self.rules.exam_year
             needed = {formula.papers for formula in formulas}

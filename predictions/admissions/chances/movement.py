@@ -1,5 +1,6 @@
-"""How a cut-off moves from one year to a later one: fitted quantiles of the move, given what is
-known beforehand.
+"""How a cut-off moves from one year to a later one.
+
+The model gives quantiles of the move, from what is known beforehand.
 """
 
 import json
@@ -68,8 +69,9 @@ class Ties(NamedTuple):
 
 
 class Conversion(NamedTuple):
-    """How one method's cut-offs lie against the same programmes' on exam scores, both on 30
-    points.
+    """A straight line from a programme's exam cut-off to its cut-off by another method.
+
+    Both are on 30 points.
     """
 
     intercept: float = 0
@@ -119,8 +121,10 @@ class Movement:
 
 
 def moved(last: Array, moves: Array) -> Array:
-    """Most low cut-offs stay exactly where they were, and a fit a hair above would fail a score on
-    the line.
+    """The cut-offs after their moves, which are rounded to 0.05.
+
+    Most low cut-offs stay exactly where they were. Unrounded, a fitted move of 0.001 would fail a
+    student whose score equals the cut-off.
     """
     return np.clip(last + np.round(moves * 20) / 20, 0, 30)
 
@@ -138,8 +142,9 @@ def spread_terms(traits: Traits) -> Array:
 
 
 def by_level(traits: Traits, effects: list[Array]) -> Array:
-    """A column for each effect at each coarse knot, and then for the level itself at each fine
-    one.
+    """The regression's inputs, which let an effect differ between high and low cut-offs.
+
+    There is a column for each effect at each coarse knot, and then one for each fine knot.
     """
     coarse = hats(traits.last, COARSE_KNOTS)
     columns = [coarse * effect[:, None] for effect in effects]
@@ -152,8 +157,9 @@ def hats(values: Array, knots: tuple[int, ...]) -> Array:
 
 
 def unfitted() -> Movement:
-    """With no earlier years to learn from: a high cut-off keeps its percentile, and a low one its
-    points.
+    """The rule for when there are no earlier years to learn from.
+
+    A high cut-off keeps its percentile, and a low one its points.
     """
     coarse, fine = len(COARSE_KNOTS), len(FINE_KNOTS)
     centre = np.concatenate([[0, 0.5, 1], np.zeros((sum(TERMS_OF_EFFECT) - 2) * coarse + fine)])

@@ -1,9 +1,8 @@
-"""The catalogue's offers as arrays, so that one student's chances at all of them take
-milliseconds.
-"""
+"""The catalogue's offers as arrays, so that all of a student's chances take milliseconds."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,8 +10,9 @@ import numpy as np
 from predictions.admissions.chances.floors import FLOOR_GROUPS, floor_group
 from predictions.admissions.chances.formulas import Formula, Part
 from predictions.admissions.chances.ways import METHODS, Offer, university_offers
+from predictions.catalogue.methods import TEST_SCALES
 from predictions.catalogue.snapshot import Catalogue
-from predictions.catalogue.types import TEST_SCALES, Programme
+from predictions.catalogue.types import Programme
 from predictions.situation import university_rules
 from predictions.situation.university_rules import UniversityRule
 from students import curriculum
@@ -106,8 +106,10 @@ class Offers:
         return (np.bincount(group, self.level) / np.bincount(group))[group] - self.level
 
     def thresholds_in(self, group: np.ndarray) -> np.ndarray:
-        """The lowest figure of a list, where several programmes share it: the university took all
-        who reached it.
+        """For each offer, whether its cut-off is a threshold set by hand.
+
+        That is the lowest figure of a list, where several programmes share it: the university took
+        all who reached it.
         """
         lowest = np.full(group.max(initial=0) + 1, np.inf)
         np.minimum.at(lowest, group, self.last)
@@ -115,9 +117,14 @@ class Offers:
         return is_lowest & (np.bincount(group, is_lowest)[group] > 1)
 
 
+def _uses_exam(menu: tuple[Formula, ...]) -> bool:
+    return any(formula.papers for formula in menu)
+
+
 class Menus:
-    """Offers share a few thousand *menus*, the lists of formulas that they accept, and those share
-    their formulas.
+    """The lists of formulas that offers accept. Each distinct list is a *menu*.
+
+    All the offers share a few thousand menus, and those share their formulas.
     """
 
     def __init__(self, per_offer: list[tuple[Formula, ...]]) -> None:
@@ -126,12 +133,10 @@ class Menus:
         self.certified = np.array(
             [menu[0].certificate is not None for menu in self.each], dtype=bool
         )
-        self.uses_exam = np.array(
-            [any(formula.papers for formula in menu) for menu in self.each], dtype=bool
-        )
+        self.uses_exam = np.array([_uses_exam(menu) for menu in self.each], dtype=bool)
 
         # An *entry* is one formula on one menu. A menu's entries lie together, from its start on.
-        entries = [formula for menu in self.each for formula in menu]
+        entries = list(chain.from_iterable(self.each))
         sizes = np.array([len(menu) for menu in self.each], dtype=int)
         self.formulas = list(dict.fromkeys(entries))
         self.entry_formula = numbered(entries)

@@ -11,7 +11,7 @@ from predictions.admissions.chances.difficulty import shock_variance
 from predictions.admissions.chances.formulas import Part, converted
 from predictions.admissions.chances.market import Market
 from predictions.admissions.chances.offers import Menus
-from predictions.catalogue.types import TEST_SCALES
+from predictions.catalogue.methods import TEST_SCALES
 from predictions.situation.draws import Array, paper_draws
 from students import curriculum
 

@@ -18,7 +18,8 @@ from predictions.admissions.chances.formulas import (
     weighed,
     with_certificate,
 )
-from predictions.catalogue.types import EXAM_SCALES, TEST_SCALES, Band, Cutoff, Programme
+from predictions.catalogue.methods import EXAM_SCALES, TEST_SCALES
+from predictions.catalogue.types import Band, Cutoff, Programme
 from predictions.scores.forest.combinations import all_combinations
 from predictions.situation.rules import FULL_SCALE
 from predictions.situation.university_rules import UniversityRule, Weighting
@@ -82,10 +83,8 @@ def offers_of(
 
 def exam_offers(programme: Programme, rule: UniversityRule) -> list[Offer]:
     """Combinations with the same figure make one offer, since the best of them counts."""
-    offsets, weightings = (
-        offsets_for(programme, rule),
-        weightings_for(programme, rule, int(FULL_SCALE)),
-    )
+    offsets = offsets_for(programme, rule)
+    weightings = weightings_for(programme, rule, int(FULL_SCALE))
     by_figure = defaultdict(list)
     for option in programme.options:
         by_figure[
@@ -130,7 +129,10 @@ def other_cutoffs(programme: Programme) -> list[Cutoff]:
     exam, composite = by_method.pop("exam", None), by_method.get("composite")
     if exam and composite and composite[0].year < exam[0].year:
         del by_method["composite"]
-    return [cutoff for method in METHODS for cutoff in by_method.get(method, ())]
+    cutoffs: list[Cutoff] = []
+    for method in METHODS:
+        cutoffs += by_method.get(method, ())
+    return cutoffs
 
 
 def why_unusable(programme: Programme, cutoff: Cutoff, rule: UniversityRule) -> Message | None:
@@ -209,8 +211,9 @@ def certified_offers(offers: list[Offer], table: tuple[Band, ...]) -> Iterator[O
 
 
 def combinations_of(programme: Programme, cutoff: Cutoff) -> tuple[tuple[str, ...], int | None]:
-    """The cut-off's own, or else the latest that the programme named for the exam, and the year of
-    those.
+    """The cut-off's combinations, and the year that they were borrowed from, if they were.
+
+    One that names none takes the latest that its programme named for the exam.
     """
     if cutoff.combinations:
         return cutoff.combinations, None
@@ -238,8 +241,9 @@ def weightings_for(
 def composite_weightings(
     programme: Programme, cutoff: Cutoff, rule: UniversityRule
 ) -> list[Weighting]:
-    """Where a university publishes a cut-off for each blend, only the weighting of the same parts
-    fits it.
+    """The university's formulas that fit a composite cut-off.
+
+    Where it publishes a cut-off for each blend, only a formula of the same parts fits.
     """
     fitting = []
     for weighting in weightings_for(programme, rule, cutoff.scale):

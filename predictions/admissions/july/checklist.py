@@ -24,13 +24,13 @@ EVENTS = {
 TICKED = gettext_noop("Changed the admission checklist")
 
 
-class Change(NamedTuple):
+class TickChange(NamedTuple):
     student: Student
     step: str
     done: bool
 
 
-def apply(school: School, user: User, changes: Iterable[Change]) -> None:
+def apply(school: School, user: User, changes: Iterable[TickChange]) -> None:
     by_student, changed = user.role == Role.STUDENT, set()
     with taking_turns(school):
         for student, step, done in changes:
@@ -50,9 +50,7 @@ def apply(school: School, user: User, changes: Iterable[Change]) -> None:
 
 
 def lacking(step: str) -> Q:
-    """A condition on students: they are applying, nobody knows yet where they go, and this step is
-    not ticked.
-    """
+    """Students who are applying, have no known destination, and have not ticked this step."""
     ticks = Tick.objects.filter(student=OuterRef("pk"))
     is_unplaced = Q(outcome=None) | Q(outcome__status=Outcome.Status.UNDECIDED)
     wants_wishes = ~Q(advice_profile__intention__in=Profile.WITHOUT_WISHES)

@@ -28,7 +28,7 @@ LONGEST_TEXT, MOST_CANDIDATES = 200, 8
 Columns = dict[str, str]
 
 
-class Answer(NamedTuple):
+class DestinationAnswer(NamedTuple):
     choice: str = UNKNOWN
     text: str = ""
 
@@ -41,27 +41,27 @@ class Unclear(Exception):
 
 
 @dataclass
-class Row:
+class DestinationRow:
     student: Student
     outcome: Outcome | None
     wishes: Sequence[Wish]
-    typed: Answer | None = None  # what could not be saved
+    typed: DestinationAnswer | None = None  # what could not be saved
     problem: str = ""
     candidates: list[Programme] = field(default_factory=list)
 
     @property
-    def stored(self) -> Answer:
+    def stored(self) -> DestinationAnswer:
         outcome = self.outcome
         if not outcome or outcome.status == Outcome.Status.UNDECIDED:
-            return Answer()
+            return DestinationAnswer()
         if not outcome.enrolled:
-            return Answer(outcome.status, outcome.place)
+            return DestinationAnswer(outcome.status, outcome.place)
         if outcome.programme_key:
-            return Answer(PROGRAMME + outcome.programme_key)
-        return Answer(AS_TYPED, outcome.admitted_to)
+            return DestinationAnswer(PROGRAMME + outcome.programme_key)
+        return DestinationAnswer(AS_TYPED, outcome.admitted_to)
 
     @property
-    def shown(self) -> Answer:
+    def shown(self) -> DestinationAnswer:
         return self.typed or self.stored
 
     @property
@@ -89,16 +89,18 @@ class Row:
         return names
 
 
-def rows_for(students: Sequence[Student]) -> list[Row]:
+def rows_for(students: Sequence[Student]) -> list[DestinationRow]:
     outcomes = by_student(students, Outcome.objects.all())
     wishes = by_student(students, Wish.objects.all())
     return [
-        Row(student, next(iter(outcomes[student.pk]), None), wishes[student.pk])
+        DestinationRow(student, next(iter(outcomes[student.pk]), None), wishes[student.pk])
         for student in students
     ]
 
 
-def save(rows: Iterable[Row], posted: Mapping[str, str], user: User, catalogue: Catalogue) -> int:
+def save(
+    rows: Iterable[DestinationRow], posted: Mapping[str, str], user: User, catalogue: Catalogue
+) -> int:
     """Saves the rows that were changed on the page, and gives their number.
 
     A row that cannot be saved keeps what was typed, and gets a `problem`. The caller has held the
@@ -108,7 +110,9 @@ def save(rows: Iterable[Row], posted: Mapping[str, str], user: User, catalogue: 
     for row in rows:
         pk = row.student.pk
         was = posted.get(f"was-{pk}")
-        answer = Answer(posted.get(f"choice-{pk}", ""), tidy(posted.get(f"text-{pk}", "")))
+        answer = DestinationAnswer(
+            posted.get(f"choice-{pk}", ""), tidy(posted.get(f"text-{pk}", ""))
+        )
         if was is None or str(answer) == was or answer == row.stored:
             continue
         try:
@@ -128,7 +132,9 @@ def save(rows: Iterable[Row], posted: Mapping[str, str], user: User, catalogue: 
     return saved
 
 
-def columns_for(row: Row, answer: Answer, was: str, catalogue: Catalogue) -> Columns | None:
+def columns_for(
+    row: DestinationRow, answer: DestinationAnswer, was: str, catalogue: Catalogue
+) -> Columns | None:
     """None erases the outcome."""
     choice, text = answer
     was_choice, _bar, was_text = was.partition("|")
@@ -155,7 +161,7 @@ def columns_for(row: Row, answer: Answer, was: str, catalogue: Catalogue) -> Col
     raise Unclear(_("This programme is no longer in the catalogue."))
 
 
-def programme_named(text: str, row: Row, catalogue: Catalogue) -> Programme:
+def programme_named(text: str, row: DestinationRow, catalogue: Catalogue) -> Programme:
     match = catalogue.match(text)
     if match.certain:
         return match.candidates[0]

@@ -10,7 +10,8 @@ from django.utils.translation import gettext
 from predictions.admissions import credentials
 from predictions.admissions.chances.chance import Chance
 from predictions.admissions.chances.formulas import Part
-from predictions.catalogue.types import EXAM_SCALES, TEST_SCALES, Programme
+from predictions.catalogue.methods import EXAM_SCALES, TEST_SCALES
+from predictions.catalogue.types import Programme
 from predictions.situation.university_rules import SOURCE_NAMES
 from students.core.formats import estimate, figure, label, mark, signed
 from students.core.language import say
@@ -57,9 +58,7 @@ def standing(
 
 @register.inclusion_tag("admissions/_ways.html", takes_context=True)
 def ways_into(context: template.Context, programme: Programme) -> dict[str, Any]:
-    """Items of a list: every way that gives a chance, the best first, and then those that give
-    none.
-    """
+    """List items: the ways that give a chance, the best first, and then those that give none."""
     applicant = context["applicant"]
     (best,) = applicant.chances_of([programme])
     ways = []

@@ -105,6 +105,6 @@ def tick(request: Request, pk: int) -> HttpResponse:
     step = request.POST.get("tick") or request.POST.get("untick", "")
     if step not in Tick.Step.values:
         return HttpResponseBadRequest()
-    change = checklist.Change(student, step, done=bool(request.POST.get("tick")))
+    change = checklist.TickChange(student, step, done=bool(request.POST.get("tick")))
     checklist.apply(request.school, request.user, [change])
     return back_to(request, "admissions:deadlines", pk)

@@ -96,7 +96,10 @@ class WeightingForm(forms.Form):
             gettext("Weights of subjects (an empty box is 1)"): (*WEIGHED, "unnamed_weights"),
             gettext("Shares of the score, in percent"): tuple(SOURCE_NAMES),
         }
-        return [(title, [self[name] for name in group]) for title, group in names.items()]
+        groups = []
+        for title, group in names.items():
+            groups.append((title, [self[name] for name in group]))
+        return groups
 
     def clean_combinations(self) -> str:
         return " ".join(map(known_combination, words_of(self.cleaned_data["combinations"])))

@@ -56,8 +56,9 @@ def wishes(request: Request, pk: int) -> HttpResponse:
 
 
 def likeliest_landing(status: WishStatus) -> WishLine | None:
-    """Of several wishes, the one where the student most often ends up, unless missing all is
-    likelier still.
+    """The wish at which the student most often ends up.
+
+    None if there is only one wish, or if missing them all is likelier.
     """
     if len(status.wishes) < 2 or status.miss_all is None:
         return None

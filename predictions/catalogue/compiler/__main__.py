@@ -20,7 +20,7 @@ from predictions.catalogue.compiler.records import records_of, with_fees
 from predictions.catalogue.compiler.writing import Writer
 from predictions.catalogue.reader import reading
 from predictions.catalogue.spelling import university_key
-from predictions.catalogue.types import Cutoff, Record, University
+from predictions.catalogue.types import Cutoff, ProgrammeRecord, University
 
 SHIPPED = Path(facts.__file__).parent / built_in.FOLDER
 SUCCESSORS = Path(built_in.__file__).parent / "migrations" / "successors_of_0_2_0.csv.gz"
@@ -92,7 +92,7 @@ def grouped(rows: Iterable[Cutoff], universities: dict[str, University]) -> dict
 
 
 def best_known_first(
-    records: dict[str, list[Record]],
+    records: dict[str, list[ProgrammeRecord]],
 ) -> Callable[[University], tuple[bool, bool, str]]:
     def order(university: University) -> tuple[bool, bool, str]:
         return (
@@ -104,9 +104,9 @@ def best_known_first(
     return order
 
 
-def write_successors(former: Sequence[Cutoff], records: dict[str, list[Record]]) -> None:
+def write_successors(former: Sequence[Cutoff], records: dict[str, list[ProgrammeRecord]]) -> None:
     """For the migration: each row that 0.2.0 had, and the rows that now say the same."""
-    by_key: dict[str, tuple[str, Record]] = {}
+    by_key: dict[str, tuple[str, ProgrammeRecord]] = {}
     for code, own in records.items():
         for record in own:
             by_key |= dict.fromkeys(record.aliases, (code, record))

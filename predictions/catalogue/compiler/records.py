@@ -8,10 +8,11 @@ from predictions.catalogue import identity
 from predictions.catalogue.compiler.renamed import joined
 from predictions.catalogue.compiler.sources import Row, fee_of
 from predictions.catalogue.linking import link
+from predictions.catalogue.notes import NOTES
 from predictions.catalogue.programmes import describe
 from predictions.catalogue.spelling import plain_name, spelled_out
 from predictions.catalogue.study_fields import field_of
-from predictions.catalogue.types import NOTES, Cutoff, Quota, Record, University
+from predictions.catalogue.types import Cutoff, ProgrammeRecord, Quota, University
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ def cleaned(row: Cutoff, university: University) -> Cutoff:
 
 def records_of(
     university: University, rows: Sequence[Cutoff], former: Sequence[Cutoff]
-) -> list[Record]:
+) -> list[ProgrammeRecord]:
     """`rows` come in order of precedence.
 
     Wishes may hold the key of any of them, or of a `former` row.
@@ -95,7 +96,7 @@ def linked(rows: list[Cutoff]) -> list[list[Cutoff]]:
     return list(filter(None, programmes))
 
 
-def told_apart(records: list[Record]) -> list[Record]:
+def told_apart(records: list[ProgrammeRecord]) -> list[ProgrammeRecord]:
     """Some lists give 7220204 and 7220204QT one name. The special one then shows its code."""
     namesakes = Counter((record.name, record.rows[-1].year) for record in records)
     renamed = []
@@ -109,7 +110,7 @@ def told_apart(records: list[Record]) -> list[Record]:
     return renamed
 
 
-def record_of(rows: Sequence[Cutoff], university: University) -> Record:
+def record_of(rows: Sequence[Cutoff], university: University) -> ProgrammeRecord:
     scored = [row for row in rows if row.score is not None]
     record = describe(scored or rows, university)
     oldest = min(rows, key=lambda row: row.year)  # its key stays the same when a year is added
@@ -125,7 +126,9 @@ def record_of(rows: Sequence[Cutoff], university: University) -> Record:
     return record._replace(aliases=aliases, group=group, armed_forces=armed_forces)
 
 
-def with_fees(records: list[Record], fees: Iterable[Row]) -> tuple[list[Record], int]:
+def with_fees(
+    records: list[ProgrammeRecord], fees: Iterable[Row]
+) -> tuple[list[ProgrammeRecord], int]:
     """Also gives the number of rows that fit no single programme, and were left out."""
     by_code, by_name = defaultdict(set), defaultdict(set)
     for number, record in enumerate(records):

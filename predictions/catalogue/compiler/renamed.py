@@ -11,8 +11,9 @@ from pathlib import Path
 
 from predictions.catalogue.identity import ListedProgramme, listing_of
 from predictions.catalogue.linking import overlap
+from predictions.catalogue.methods import USES_THE_EXAM
 from predictions.catalogue.study_fields import major_in
-from predictions.catalogue.types import USES_THE_EXAM, Cutoff
+from predictions.catalogue.types import Cutoff
 
 ALIKE = 0.7  # the share of all their words that two names must have in common
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from predictions.catalogue import identity
+from predictions.catalogue.notes import NOTES
 from predictions.catalogue.places import regions
 from predictions.catalogue.reader import reading
 from predictions.catalogue.reader.scoring import LOWEST_TOTAL
 from predictions.catalogue.subjects import combinations_in
-from predictions.catalogue.types import NOTES, OWN_NOTICE, Band, Cutoff, Fee, University
+from predictions.catalogue.types import OWN_NOTICE, Band, Cutoff, Fee, University
 from students.names import tidy
 
 FIRST_YEAR = 2023
@@ -41,8 +42,11 @@ def institution_of(university_code: str, programme_code: str) -> str:
 
 
 def cited(source: str) -> str:
-    """The publisher, then the repository that copied it: "https://vnexpress.net via
-    github.com/owner/name".
+    """The publisher, then the repository that copied it.
+
+    For example: "https:
+
+    vnexpress.net via github.com/owner/name".
     """
     source = source.partition(";")[0]
     repository = re.search(

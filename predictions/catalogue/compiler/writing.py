@@ -6,7 +6,7 @@ from pathlib import Path
 
 from predictions.catalogue.built_in import LIST_SIGN
 from predictions.catalogue.compiler.sources import Row
-from predictions.catalogue.types import Band, Cutoff, Fee, Record, University, digest
+from predictions.catalogue.types import Band, Cutoff, Fee, ProgrammeRecord, University, digest
 
 Line = dict[str, object]
 
@@ -36,7 +36,7 @@ class Writer:
             lines.append(line)
         self.write("institutions.csv", lines)
 
-    def programmes(self, records: Mapping[str, Sequence[Record]]) -> None:
+    def programmes(self, records: Mapping[str, Sequence[ProgrammeRecord]]) -> None:
         programmes, cutoffs = [], []
         for code, own in records.items():
             for record in own:
@@ -45,7 +45,7 @@ class Writer:
         self.write("programmes.csv", programmes)
         self.write("cutoffs.csv", cutoffs)
 
-    def programme(self, university_code: str, record: Record) -> Line:
+    def programme(self, university_code: str, record: ProgrammeRecord) -> Line:
         return {
             "key": record.key,
             "university": university_code,
@@ -64,7 +64,7 @@ class Writer:
             "other_keys": " ".join(record.aliases[1:]),
         }
 
-    def cutoff(self, record: Record, row: Cutoff) -> Line:
+    def cutoff(self, record: ProgrammeRecord, row: Cutoff) -> Line:
         return {
             "programme": record.key,
             "year": row.year,

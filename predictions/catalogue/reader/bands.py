@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 
 from predictions.catalogue.directory import Directory
+from predictions.catalogue.methods import CERTIFICATE_NAMES, CERTIFICATE_RANGES
 from predictions.catalogue.reader.context import TableContext, text_of, year_of
 from predictions.catalogue.reader.findings import Findings, Place, RowProblem
 from predictions.catalogue.reader.vocabulary import COMMON_COLUMNS
 from predictions.catalogue.spelling import words
-from predictions.catalogue.types import CERTIFICATE_NAMES, CERTIFICATE_RANGES, Band
+from predictions.catalogue.types import Band
 from students.core.messages import InputError, gettext_noop
 from students.tables import cells
 from students.tables.grids import Cell

@@ -1,5 +1,6 @@
-"""Tables of institutions, their trades and their fees: a row for an institution, or for one of its
-programmes.
+"""Tables of institutions, their trades and their fees.
+
+A row is about an institution, or about one of its programmes.
 """
 
 import re

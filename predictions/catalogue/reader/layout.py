@@ -108,7 +108,9 @@ def score_indexes(table: Table) -> list[int]:
 
 
 def score_columns(table: Table) -> list[ScoreColumn]:
-    """Two that differ in nothing else, as two ways to count a transcript do, keep their headers as
+    """The columns of cut-offs, each with what its header says.
+
+    Two that nothing else tells apart, such as two ways to count a transcript, keep their headers as
     notes.
     """
     columns = [column for column in table.columns if column.meaning in SCORE_MEANINGS]

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from predictions.catalogue.methods import METHOD_NAMES
 from predictions.catalogue.spelling import spelled_out, words
 from predictions.catalogue.subjects import SUBJECT, TALENT, doubled_in
-from predictions.catalogue.types import METHOD_NAMES
 
 _CERTIFICATE = r"(?:chung chi|cc\w*|ielts)"
 _METHODS = {

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from predictions.catalogue import identity
 from predictions.catalogue.directory import Directory
+from predictions.catalogue.methods import METHOD_NAMES
 from predictions.catalogue.reader.context import TableContext, text_of, year_of
 from predictions.catalogue.reader.findings import Findings, Place, RowProblem
 from predictions.catalogue.reader.layout import ScoreColumn, own_columns, score_columns
@@ -13,7 +14,7 @@ from predictions.catalogue.reader.scoring import by_combination, scale_in, score
 from predictions.catalogue.reader.vocabulary import heading_in
 from predictions.catalogue.spelling import words
 from predictions.catalogue.subjects import TALENT, combinations_in, doubled_in
-from predictions.catalogue.types import METHOD_NAMES, Cutoff
+from predictions.catalogue.types import Cutoff
 from students.core.messages import InputError, Message, gettext_noop
 from students.tables import cells
 from students.tables.grids import Cell

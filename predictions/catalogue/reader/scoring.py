@@ -7,11 +7,12 @@ import re
 from collections.abc import Sequence
 
 from predictions.catalogue.identity import is_police
+from predictions.catalogue.methods import TEST_SCALES
 from predictions.catalogue.reader.context import text_of
 from predictions.catalogue.reader.remarks import Remarks, method_in, method_in_name, remarks_in
 from predictions.catalogue.spelling import is_language_major
 from predictions.catalogue.subjects import combinations_in, is_talent_combination
-from predictions.catalogue.types import TEST_SCALES, Cutoff
+from predictions.catalogue.types import Cutoff
 from students.core.messages import InputError, gettext_noop
 from students.tables import cells
 from students.tables.grids import Cell
@@ -160,8 +161,10 @@ _PAIRS = (re.compile(rf"{_CODES} ?[:=] ?{_TOTAL}"), re.compile(rf"{_TOTAL} ?\({_
 
 
 def by_combination(cell: Cell, combinations: Cell) -> list[tuple[tuple[str, ...], str]]:
-    """Several cut-offs in one cell: "A00: 23,5; D01: 22", "23,5 (A00) 22 (D01)", or one for each of
-    the row's codes.
+    """The combinations and the score of each cut-off, in a cell that holds several.
+
+    The cell may read "A00: 23,5; D01: 22" or "23,5 (A00) 22 (D01)", or have a score for each of the
+    row's codes.
     """
     text = text_of(cell)
     for pair in _PAIRS:

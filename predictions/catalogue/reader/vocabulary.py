@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 
 from predictions.catalogue import identity
+from predictions.catalogue.methods import CERTIFICATE_NAMES
 from predictions.catalogue.reader.context import TableContext, text_of, university_in
 from predictions.catalogue.reader.layout import SCORE_MEANINGS, combination_columns, score_indexes
 from predictions.catalogue.reader.remarks import method_named
 from predictions.catalogue.reader.title_words import ADMISSIONS
 from predictions.catalogue.spelling import words
 from predictions.catalogue.subjects import combinations_in
-from predictions.catalogue.types import CERTIFICATE_NAMES
 from students.core.messages import gettext_noop
 from students.tables.headers import BRACKETS
 from students.tables.lines import Line
@@ -195,8 +195,10 @@ def is_conversion_table(table: Table) -> bool:
 
 
 def _groups_of_scores(table: Table) -> list[str]:
-    """Over scores, "Phương thức" and "Tổ hợp" only group their columns, and "Nam" is a sex and no
-    year.
+    """The meanings whose columns really hold scores.
+
+    Over scores, "Phương thức" and "Tổ hợp" only group the columns below them, and "Nam" is a sex
+    and not "Năm", the year.
     """
     suspects = [
         meaning for meaning in ("method", "combinations") if len(table.indexes(meaning)) > 1
@@ -210,8 +212,10 @@ def _groups_of_scores(table: Table) -> list[str]:
 
 
 def _heads_cutoffs(line: Line, table: Table) -> bool:
-    """A lone text across the table, such as "II. Xét học bạ", or the two halves of a later table's
-    letterhead.
+    """Whether the line introduces the rows below it.
+
+    It may be a lone text across the table, such as "II. Xét học bạ", or the two halves of a later
+    table's letterhead.
     """
     record = {meaning: text_of(cell) for meaning, cell in table.record(list(line.row)).items()}
     if _MOTTO.search(words(line.text)):

@@ -5,12 +5,11 @@ from django import template
 from django.utils.html import format_html
 from django.utils.translation import get_language, gettext
 
+from predictions.catalogue.methods import CERTIFICATE_NAMES, METHOD_NAMES
 from predictions.catalogue.study_fields import about
 from predictions.catalogue.types import (
-    CERTIFICATE_NAMES,
     CORRECTED_HERE,
     LEVEL_NAMES,
-    METHOD_NAMES,
     OWN_NOTICE,
     OWNERSHIP_NAMES,
     AcceptedCombination,

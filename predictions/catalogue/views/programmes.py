@@ -1,22 +1,23 @@
 """The pages that everyone in a school may read."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.html import format_html_join
 from django.utils.http import urlencode
 from django.utils.translation import gettext
 from django.views.decorators.http import require_GET
 
 from predictions.catalogue import store
 from predictions.catalogue.forms import doubled_label
+from predictions.catalogue.methods import METHOD_NAMES
+from predictions.catalogue.notes import NOTES
 from predictions.catalogue.snapshot import Catalogue, UniversityEntry
 from predictions.catalogue.support import support_for
-from predictions.catalogue.types import LEVEL_NAMES, METHOD_NAMES, NOTES, Cutoff, Programme
+from predictions.catalogue.types import LEVEL_NAMES, Cutoff, Programme
 from students.access import COUNSELORS, SCHOOL_MEMBERS, STAFF_AND_STUDENTS, Request, allow
 from students.core import formats
 from students.core.charts import Axis, Chart, Series
@@ -42,7 +43,8 @@ NOTE_LABELS = {
 class Filter(NamedTuple):
     name: str
     label: str
-    options: str  # as HTML
+    options: dict[str, str]  # value -> text
+    chosen: str
 
 
 class CutoffLine(NamedTuple):
@@ -135,25 +137,16 @@ def named_universities(request: Request, catalogue: Catalogue) -> Sequence[Unive
 
 
 def filters_of(request: Request, catalogue: Catalogue) -> list[Filter]:
-    def select(name: str, label: str, options: Iterable[tuple[str, str]]) -> Filter:
-        marked = (
-            (value, " selected" if value == request.GET.get(name) else "", text)
-            for value, text in options
-        )
-        return Filter(name, label, format_html_join("", '<option value="{}"{}>{}</option>', marked))
+    def select(name: str, label: str, options: dict[str, str]) -> Filter:
+        return Filter(name, label, options, request.GET.get(name, ""))
 
+    fields = {field.code: field.name for field in catalogue.fields}
+    provinces = {name: name for name in catalogue.provinces}
+    levels = {level: gettext(name) for level, name in LEVEL_NAMES.items()}
     return [
-        select(
-            "field",
-            gettext("Field of study"),
-            ((field.code, field.name) for field in catalogue.fields),
-        ),
-        select("province", gettext("Province"), ((name, name) for name in catalogue.provinces)),
-        select(
-            "level",
-            gettext("Level of study"),
-            ((level, gettext(name)) for level, name in LEVEL_NAMES.items()),
-        ),
+        select("field", gettext("Field of study"), fields),
+        select("province", gettext("Province"), provinces),
+        select("level", gettext("Level of study"), levels),
     ]
 
 

@@ -1,3 +1,4 @@
-"""Electives, exam language, priority, bonus points and test scores for many students at once: by
-ticking, or from a file.
+"""Setting many students' details at once, by ticking or from a file.
+
+The details are electives, exam language, priority, bonus points and test scores.
 """

@@ -93,11 +93,10 @@ def electives_of(choices: list[str], exam_year: int) -> list[str]:
             gettext_noop("Say which technology paper it is: industrial or agricultural.")
         )
     offered, blocks = curriculum.elective_papers(exam_year), curriculum.blocks(exam_year)
-    papers = {
-        "foreign_language" if paper in curriculum.LANGUAGE_NAMES else paper
-        for choice in choices
-        for paper in blocks.get(choice, [choice])
-    }
+    papers = set()
+    for choice in choices:
+        for paper in blocks.get(choice, [choice]):
+            papers.add("foreign_language" if paper in curriculum.LANGUAGE_NAMES else paper)
     if not curriculum.can_sit_together(papers, exam_year):
         raise InputError(
             gettext_noop("Choose at most two subjects, or until 2024 the subjects of one block.")

@@ -83,6 +83,9 @@ class DetailsImporter(Importer):
             if found := _differences(student, scores.get(student.pk, {}), details):
                 differences[student] = found
         problems += _electives_without_marks(differences)
+        rows = []
+        for student, found in differences.items():
+            rows.extend(_rows(student, found))
         return Plan(
             store=partial(_store, upload, stated) if differences else None,
             counts={
@@ -92,7 +95,7 @@ class DetailsImporter(Importer):
             },
             problems=problems,
             columns=COLUMNS,
-            rows=[row for student, found in differences.items() for row in _rows(student, found)],
+            rows=rows,
         )
 
     def undo(self, upload: Upload, record: Any) -> Message | None:
@@ -129,7 +132,9 @@ def _stated(
             about[answer].append(entry)
     found = students.in_bulk(list(about))
     for pk, rows in about.items():
-        details = {name: value for row in rows for name, value in row.details.items()}
+        details: dict[str, Any] = {}
+        for row in rows:
+            details |= row.details
         if fault := _fault(found[pk], rows, details):
             problems.extend(fault.at(row.where) for row in rows)
         else:
@@ -137,8 +142,9 @@ def _stated(
 
 
 def _fault(student: Student, rows: list[DetailsRow], details: dict[str, Any]) -> Message | None:
-    if any(details[name] != value for row in rows for name, value in row.details.items()):
-        return CONTRADICTION
+    for row in rows:
+        if any(details[name] != value for name, value in row.details.items()):
+            return CONTRADICTION
     if not curriculum.can_sit_together(details.get("electives", ()), student.exam_year):
         return OTHER_EXAM
     return None

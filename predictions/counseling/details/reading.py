@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from predictions.admissions import credentials
@@ -57,7 +58,9 @@ class DetailList:
 def read_details(
     data: bytes, exam_year: int | None, grade_12_year: int, mapping: Mapping[str, str] | None = None
 ) -> DetailList:
-    """A row's cohort is its own column's, else `exam_year`, else that of its class in this school
+    """Read a file of details.
+
+    A row's cohort comes from its own column, or else `exam_year`, or else its class in this school
     year.
     """
     with naming_formulas(grids := read_grids(data)):
@@ -183,7 +186,7 @@ class _RowReader:
             if (found := self._at(index, choices_in, row[index])) is not None
         ]
         if written:
-            return [choice for found in written for choice in found]
+            return list(chain.from_iterable(written))
         return [subject for subject in self.ticked if self._is_chosen(subject)] or None
 
     def _is_chosen(self, subject: str) -> bool:

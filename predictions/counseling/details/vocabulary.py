@@ -121,8 +121,9 @@ def _details(table: Table) -> list[int]:
 
 
 def _has_second_elective(table: Table) -> bool:
-    """In the next column, under the same header, if the first does not hold both subjects
-    already.
+    """Whether the next column, under the same header, holds the second elective.
+
+    It does not if the first column already holds both.
     """
     first = table.index["electives"]
     has_both = table.mostly(

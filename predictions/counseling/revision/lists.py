@@ -14,7 +14,7 @@ from predictions.counseling.cohorts import VisibleCohort
 from predictions.counseling.mocks.sittings import sittings_in
 from predictions.counseling.models import Placement, RevisionClass, RevisionPlan
 from predictions.counseling.revision.takers import forecast_below, with_forecasts
-from predictions.counseling.rules.revision import LEFT_OUT, MARGIN, Levels
+from predictions.counseling.rules.revision import LEFT_OUT, MARGIN, ClassRanges
 from predictions.situation.models import is_held
 from students import curriculum
 from students.core.queries import batches
@@ -105,7 +105,7 @@ class ClassLists:
         """Student's id -> the class that now fits them, in the order of their present classes."""
         plan = self.plan
         highs = [each.high for each in self.classes.values()]
-        levels = Levels(highs, inf if plan.threshold is None else plan.threshold)
+        levels = ClassRanges(highs, inf if plan.threshold is None else plan.threshold)
         # Most students have nothing new, and the database rules them out quickly.
         students = self._students.alias(change=Abs(F("score") - F("decided_at")))
         changed = Q(change__gt=MARGIN - 1e-6, summary__has_sat=False)

@@ -19,12 +19,12 @@ from students.models import User
 from students.signals import taking_turns
 
 
-class Candidate(NamedTuple):
+class Taker(NamedTuple):
     forecast: float
     student_id: int
 
 
-class Move(NamedTuple):
+class ClassMove(NamedTuple):
     student_id: int
     shown: int  # the class's number, or LEFT_OUT
     wanted: int
@@ -32,7 +32,7 @@ class Move(NamedTuple):
 
 @dataclass
 class Proposal:
-    classes: list[Sequence[Candidate]]  # the lowest forecasts first
+    classes: list[Sequence[Taker]]  # the lowest forecasts first
     undecided: int  # below the threshold too, but with electives still to choose
 
     @property
@@ -45,7 +45,7 @@ def propose(cohort: VisibleCohort, plan: RevisionPlan) -> Proposal:
     candidates, undecided = [], 0
     for pk, sits, score in below.values_list("pk", "sits", "score"):
         if sits:
-            candidates.append(Candidate(score, pk))
+            candidates.append(Taker(score, pk))
         else:
             undecided += 1
     return Proposal(split_evenly(sorted(candidates), plan.class_size), undecided)
@@ -75,7 +75,7 @@ def keep(cohort: VisibleCohort, plan: RevisionPlan) -> RevisionPlan:
     return plan
 
 
-def move(cohort: VisibleCohort, plan: RevisionPlan, moves: Sequence[Move]) -> int:
+def move(cohort: VisibleCohort, plan: RevisionPlan, moves: Sequence[ClassMove]) -> int:
     """Gives the number refused, because the student or their class has changed meanwhile.
 
     A move to the class shown confirms the student there, at today's forecast.

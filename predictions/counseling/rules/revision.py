@@ -21,7 +21,7 @@ def split_evenly(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
     return classes
 
 
-class Levels(NamedTuple):
+class ClassRanges(NamedTuple):
     """A plan's classes, which are numbered from 1."""
 
     highs: Sequence[float]  # the highest forecast that each class began with

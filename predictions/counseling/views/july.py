@@ -31,7 +31,7 @@ PER_PAGE = 60  # more than any real class; those without a class can be many mor
 WHO = ("full_name", "sort_key", "birth_date", "school_code", "ministry_code")
 
 
-class Box(NamedTuple):
+class TickBox(NamedTuple):
     step: str
     label: str
     tick: Tick | None
@@ -39,7 +39,7 @@ class Box(NamedTuple):
 
 class ChecklistLine(NamedTuple):
     student: Student
-    boxes: list[Box]
+    boxes: list[TickBox]
     note: str  # why nothing more is expected of them
 
 
@@ -63,13 +63,13 @@ def class_checklist(request: Request) -> HttpResponse:
     return render(request, "counseling/checklist.html", context)
 
 
-def ticks_changed(posted: QueryDict, students: QuerySet[Student]) -> Iterator[checklist.Change]:
+def ticks_changed(posted: QueryDict, students: QuerySet[Student]) -> Iterator[checklist.TickChange]:
     """Only the boxes that differ from what the page showed."""
     for step in Tick.Step.values:
         ticked = set(ids_in(posted.getlist(step)))
         shown = set(ids_in(posted.getlist(f"was-{step}")))
         for student in students.filter(pk__in=ticked ^ shown):
-            yield checklist.Change(student, step, done=student.pk in ticked)
+            yield checklist.TickChange(student, step, done=student.pk in ticked)
 
 
 def checklist_lines(students: Sequence[Student]) -> list[ChecklistLine]:
@@ -82,7 +82,7 @@ def checklist_lines(students: Sequence[Student]) -> list[ChecklistLine]:
     lines = []
     for student in students:
         theirs = {tick.step: tick for tick in ticks[student.pk]}
-        boxes = [Box(step, label, theirs.get(step)) for step, label in steps]
+        boxes = [TickBox(step, label, theirs.get(step)) for step, label in steps]
         note = ""
         if outcomes[student.pk]:
             note = outcomes[student.pk][0].destination
@@ -134,7 +134,7 @@ def class_destinations(request: Request) -> HttpResponse:
     return render(request, "counseling/destinations.html", context)
 
 
-def save_destinations(request: Request, cohort: VisibleCohort) -> list[destinations.Row]:
+def save_destinations(request: Request, cohort: VisibleCohort) -> list[destinations.DestinationRow]:
     """Gives the rows that need another look.
 
     The form names its students, since one may have changed class while the page was open.

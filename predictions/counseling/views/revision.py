@@ -205,14 +205,16 @@ def _row(lists: ClassLists, member: Member, due: int | None = None) -> Row:
     return Row(member, now, lists.names[due], f"{tick}-{due}")
 
 
-def _moves_posted(request: Request) -> list[plans.Move]:
+def _moves_posted(request: Request) -> list[plans.ClassMove]:
     chosen = ids_in([request.POST.get("to", "")])
     found = []
     for tick in request.POST.getlist("students"):
         numbers = ids_in(tick.split("-")) + chosen
-        if len(numbers) == len(plans.Move._fields):
+        if len(numbers) == len(plans.ClassMove._fields):
             student_id, shown, wanted = numbers
-            found.append(plans.Move(student_id, shown, shown if "stay" in request.POST else wanted))
+            found.append(
+                plans.ClassMove(student_id, shown, shown if "stay" in request.POST else wanted)
+            )
     return found
 
 

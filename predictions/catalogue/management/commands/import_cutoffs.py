@@ -4,10 +4,10 @@ from django.core.management.base import CommandError, CommandParser
 from django.utils import timezone
 
 from predictions.catalogue import store
+from predictions.catalogue.methods import METHOD_NAMES
 from predictions.catalogue.places import province_of
 from predictions.catalogue.reader import reading
 from predictions.catalogue.reader.context import TableContext
-from predictions.catalogue.types import METHOD_NAMES
 from students import years
 from students.core import audit
 from students.core.commands import SituCommand
