@@ -34,7 +34,11 @@ def past_students(request: Request, programme: Programme, catalogue: Catalogue) 
 
 @register.simple_tag
 def many_options(offered: Mapping[str, str], chosen: str) -> str:
-    """As `options`, without a template: a class's page has about a thousand."""
+    """As `options`, without a template.
+
+    A class's page has about a thousand, and through the template they cost nearly one more bare
+    page.
+    """
     rows = (
         (value, " selected" if value == chosen else "", text) for value, text in offered.items()
     )

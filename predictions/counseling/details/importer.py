@@ -83,7 +83,7 @@ class DetailsImporter(Importer):
             if found := _differences(student, scores.get(student.pk, {}), details):
                 differences[student] = found
         problems += _electives_without_marks(differences)
-        rows = []
+        rows: list[Any] = []
         for student, found in differences.items():
             rows.extend(_rows(student, found))
         return Plan(
