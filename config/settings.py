@@ -49,6 +49,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "config.call_stack.in_one_block",
     "config.proxy.ProxyMiddleware",
     "config.proxy.TunnelMiddleware",
     "django.middleware.security.SecurityMiddleware",

@@ -21,7 +21,7 @@ WAITRESS: dict[str, Any] = {
     "connection_limit": 400,
     "clear_untrusted_proxy_headers": False,  # config.proxy decides whom to believe
 }
-SLOW_PAGE = 0.1  # seconds
+SLOW_PAGE = 0.5  # seconds
 
 _drawing = Turn()
 
