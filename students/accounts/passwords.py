@@ -14,6 +14,7 @@ from students.models import User
 from students.names import fold
 
 FIRST_PASSWORD_LIFE = timedelta(days=14)
+FIRST_PASSWORD_LETTERS = 12
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 _LOCAL_WORDS = (
     "si tu mat khau truong lop thpt hoc sinh giao vien van quan tri admin viet nam anh yeu em abc"
@@ -81,7 +82,7 @@ def passwords_from(seed: str) -> Iterator[str]:
             salted_hmac("handout", f"{seed} {number}", algorithm="sha256").digest()
         )
         letters = ""
-        for _place in range(12):
+        for _place in range(FIRST_PASSWORD_LETTERS):
             bits, index = divmod(bits, len(_UNMISTAKABLE))
             letters += _UNMISTAKABLE[index]
         yield f"{letters[:4]}-{letters[4:8]}-{letters[8:]}"
