@@ -1,8 +1,8 @@
 """An upload's files as the reader understood them, and their rows as matching wants them."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from students.core.messages import InputError, Message, Report, gettext_noop, re
 from students.curriculum import ABSENT, SUBJECT_NAMES
 from students.grades import corrections
 from students.grades.matching.rows import Identity, Row, Slot, Source, UnreadCell, Values
-from students.grades.sheets.files import read_file
+from students.grades.sheets.files import read_tables
 from students.grades.sheets.reading import (
     Corrections,
     Doubt,
@@ -26,7 +26,7 @@ from students.grades.sheets.reading import (
 )
 from students.grades.sheets.titles import IMPOSSIBLE_YEAR
 from students.grades.sheets.words import NAMES
-from students.tables.grids import File
+from students.tables.grids import File, Grid, read_grids
 from students.uploads.models import Upload
 
 
@@ -102,19 +102,22 @@ def read_batch(
     upload: Upload, files: Sequence[File], report: Report = report_nothing
 ) -> UploadedFiles:
     batch = UploadedFiles(corrections.instructions_for(upload, files))
-    # A workbook is unpacked in a process of its own, so the next can be unpacked meanwhile.
+    instructions = corrections.for_reader(upload, batch.instructions)
+    # A workbook is unpacked in a process of its own, so the next ones are unpacked meanwhile.
     with ThreadPoolExecutor(2) as pool:
-        results = pool.map(_read, files, corrections.for_reader(upload, batch.instructions))
+        unpacking = deque(pool.submit(read_grids, file.content) for file in files)
         for number, file in enumerate(files):
             report(5 + 65 * number / len(files), gettext_noop("Reading %(file)s"), file=file.name)
-            batch.add(*next(results))
+            batch.add(*_read(file.name, unpacking.popleft(), instructions[number]))
     return batch
 
 
-def _read(file: File, instructions: Corrections) -> tuple[Reading, Message | None]:
-    reading = Reading(file.name, [])
+def _read(
+    file_name: str, grids: Future[list[Grid]], instructions: Corrections
+) -> tuple[Reading, Message | None]:
+    reading = Reading(file_name, [])
     try:
-        reading = read_file(file.content, file.name, instructions)
+        reading = read_tables(grids.result(), file_name, instructions)
         reading.require_marks()
     except InputError as error:
         return reading, error.message

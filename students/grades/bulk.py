@@ -3,13 +3,16 @@
 `bulk_create` would spend longer preparing them than the reader takes to read them.
 """
 
-import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import orjson
 from django.db import connection, models
 
-as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+def as_json(value: Any) -> str:
+    """With the standard library's encoder, writing out the marks took a fifth of an import."""
+    return orjson.dumps(value).decode()
 
 
 def insert(

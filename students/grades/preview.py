@@ -81,7 +81,7 @@ def problems_of(
 def _row_problems(part: FileSheet, outcomes: Sequence[RowOutcome]) -> Iterator[Problem]:
     newcomers: dict[str, Row] = {}
     for outcome in outcomes:
-        row, notes = outcome.row, [_why_kept(kept) for kept in outcome.kept]
+        row, notes = outcome.row, list(map(_why_kept, outcome.kept))
         if (
             isinstance(outcome.why, OutcomeReason)
             and outcome.why is not OutcomeReason.DOUBTFUL_CELL

@@ -1,9 +1,9 @@
 """Loads the register from the database and saves it, in a constant number of queries."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import orjson
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
@@ -164,18 +164,14 @@ def _marks_of(students: QuerySet[Student]) -> Iterator[tuple[int, Slot, Values]]
     rows = Marks.objects.filter(student__in=students).values_list(
         *as_text, "student_id", *_PERIOD, *STATED
     )
-    for batch in batches(rows.iterator(5000), 5000):
-        # Decoding a batch as one JSON list is much quicker than decoding each row.
-        decoded = json.loads(f"[{','.join(f'[{row[0]},{row[1]}]' for row in batch)}]")
-        for (values, absent), (_, _, pk, grade, period, sitting, *stated) in zip(
-            decoded, batch, strict=True
-        ):
-            for paper in absent:
-                values[paper] = ABSENT
-            for name, value in zip(STATED, stated, strict=True):
-                if value or value == 0:
-                    values[name] = value
-            yield pk, (grade, period, sitting), values
+    for scores, absent, pk, grade, period, sitting, *stated in rows.iterator(5000):
+        values = orjson.loads(scores)
+        for paper in orjson.loads(absent):
+            values[paper] = ABSENT
+        for name, value in zip(STATED, stated, strict=True):
+            if value or value == 0:
+                values[name] = value
+        yield pk, (grade, period, sitting), values
 
 
 def _save_marks(school_id: int, people: Sequence[Person]) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise
 
 from students.core.messages import InputError, gettext_noop
@@ -72,6 +73,7 @@ def _were_converted_by_excel(orders: Mapping[Cell, bool | None]) -> bool:
     return converted >= _FEWEST_CONVERTED
 
 
+@lru_cache(maxsize=4096)
 def _proven_order(cell: Cell) -> bool | None:
     """True if it can only be month first, and False if only day first."""
     match = _TYPED.match(cell) if isinstance(cell, str) else None

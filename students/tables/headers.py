@@ -47,9 +47,14 @@ def stacked(rows: Sequence[Sequence[Cell]]) -> list[tuple[str, ...]]:
     A group's label is repeated over the columns that it spans. Spans are told from the text alone,
     because CSV and ODS files do not say which cells are merged.
     """
+    return list(_stacked(tuple(zip(*rows, strict=True))))
+
+
+@lru_cache(maxsize=64)  # the sheets of a workbook mostly have the same header
+def _stacked(columns: tuple[tuple[Cell, ...], ...]) -> list[tuple[str, ...]]:
     paths: list[tuple[str, ...]] = []
     left: list[str] = []
-    for column in zip(*rows, strict=True):
+    for column in columns:
         labels = [cells.text(cell) for cell in column]
         own = next((level for level, label in enumerate(labels) if label), 0)
         if any(left[own:]):

@@ -114,10 +114,16 @@ def annotates_the_header(row: Sequence[Cell], following: Sequence[Cell] = ()) ->
 
 def numbers_the_columns(row: Sequence[Cell]) -> bool:
     """As in "(1) (2) (3)" or "A B 1 2" under a header."""
-    texts = [text for cell in row if (text := cells.text(cell).strip("()"))]
-    numbers = [text for text in texts if not re.fullmatch("[A-Z]", text)]
-    count_from_one = numbers == [str(number) for number in range(1, len(numbers) + 1)]
-    return len(texts) > 2 and len(numbers) > 1 and count_from_one
+    letters = numbers = 0
+    for cell in row:
+        text = cells.text(cell).strip("()")
+        if text == str(numbers + 1):
+            numbers += 1
+        elif re.fullmatch("[A-Z]", text):
+            letters += 1
+        elif text:
+            return False
+    return numbers > 1 and letters + numbers > 2
 
 
 def _is_total(text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 
 from students.core.messages import InputError, gettext_noop
@@ -49,14 +49,14 @@ class Vocabulary:
         """
         if len(label) > _LONGEST_LABEL:
             return ""
-        known = self._keys.get(header_key(self.notes.sub("", label)))
+        known = self._keys().get(header_key(self.notes.sub("", label)))
         return known[1] if known else ""
 
     def is_naming(self, text: str) -> bool:
         """Whether it heads a column of names or codes. Asked of every distinct text of a sheet."""
         if text[:1].isdigit() or len(text) > _LONGEST_LABEL:
             return False
-        return header_key(self.notes.sub("", text)) in self._naming_keys
+        return header_key(self.notes.sub("", text)) in self._naming_keys()
 
     def are_groups(self, above: list[Cell], header: list[list[Cell]], first_naming: int) -> bool:
         """Whether the row above a header is part of it, because with it more columns are known."""
@@ -114,18 +114,20 @@ class Vocabulary:
             self.spellings[meaning][0] for meaning in self.required if meaning not in table.index
         ]
 
-    @cached_property
-    def _keys(self) -> dict[str, tuple[int, str]]:
+    @classmethod
+    @cache
+    def _keys(cls) -> dict[str, tuple[int, str]]:
         """The rank and the meaning of each spelling, by its `header_key`."""
         keys: dict[str, tuple[int, str]] = {}
-        for meaning, spellings in {**self.spellings, "row_number": ROW_NUMBER}.items():
+        for meaning, spellings in {**cls.spellings, "row_number": ROW_NUMBER}.items():
             for rank, spelling in enumerate((*spellings, meaning)):
                 keys.setdefault(header_key(spelling), (rank, meaning))
         return keys
 
-    @cached_property
-    def _naming_keys(self) -> set[str]:
-        return {key for key, (_, meaning) in self._keys.items() if meaning in self.naming}
+    @classmethod
+    @cache
+    def _naming_keys(cls) -> set[str]:
+        return {key for key, (_, meaning) in cls._keys().items() if meaning in cls.naming}
 
     def _fit(self, path: Path) -> _Fit | None:
         """Tries five readings of a column's labels, and takes the first that is known.
@@ -136,7 +138,7 @@ class Vocabulary:
         bare = [self.notes.sub("", label[:400]) for label in path]
         readings = ["".join(labels) for labels in (path, bare, bare[::-1], bare[-1:], bare[:1])]
         for text in dict.fromkeys(filter(None, readings)):
-            if known := self._keys.get(header_key(text)):
+            if known := self._keys().get(header_key(text)):
                 return _Fit(known[0], readings.index(text), known[1])
         return None
 

@@ -6,7 +6,7 @@ Class names change, but classmates mostly stay together.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, combinations
+from itertools import combinations
 
 from students.core.messages import InputError, gettext_noop
 from students.grades.matching import evidence
@@ -155,6 +155,7 @@ class Listing:
         """
         self._named: dict[tuple[int, str], list[Row]] = defaultdict(list)
         self._held: dict[tuple[int, str], set[str]] = defaultdict(set)
+        self._beside: dict[tuple[object, ...], list[Row]] = {}  # by cohort, name and periods
         class_lists: dict[tuple[int, Slot], ClassList] = {}
         groups: dict[tuple[int, Slot, int, str], list[Row]] = defaultdict(list)
         for row in rows:
@@ -185,12 +186,11 @@ class Listing:
         """The rows of the same period whose name is the row's, or differs only in accents."""
         if (row.exam_year, row.name) not in self._repeated:
             return [row]
-        periods = row.marks.keys()
-        return [
-            other
-            for other in self._named[row.exam_year, row.name]
-            if not periods.isdisjoint(other.marks)
-        ]
+        key = row.exam_year, row.name, *row.marks
+        if key not in self._beside:
+            named, periods = self._named[row.exam_year, row.name], row.marks.keys()
+            self._beside[key] = [other for other in named if not periods.isdisjoint(other.marks)]
+        return self._beside[key]
 
     def _is_listed_again(self, group: ClassSheet) -> bool:
         """A class is never all namesakes of another, so one of the two has the wrong period."""
@@ -226,14 +226,19 @@ def same_birth_date_in_adjacent_cohorts(register: Register, row: Row) -> list[Pe
 
 
 def _classes_of_more_than(count: float, namesakes: Iterable[list[Person]]) -> set[str]:
-    seats = Counter[str]()
+    seats: list[str] = []
     for people in namesakes:
-        seats.update(set(chain.from_iterable(person.classes for person in people)))
-    return {label for label, seated in seats.items() if seated > count}
+        classes: set[str] = set()
+        for person in people:
+            classes |= person.classes
+        seats += classes
+    return {label for label, seated in Counter(seats).items() if seated > count}
 
 
 def _share_a_period(rows: Sequence[Row]) -> bool:
-    slots = list(chain.from_iterable(row.marks for row in rows))
+    slots: list[Slot] = []
+    for row in rows:
+        slots += row.marks
     return len(set(slots)) < len(slots)
 
 

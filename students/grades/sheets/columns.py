@@ -24,6 +24,7 @@ MARK_MEANINGS = frozenset(
     [*SUBJECT_NAMES, "results", "elective_score", "subject_mark", *COMPONENTS]
 )
 SUMMARY_MEANINGS = frozenset(["average", "level", "conduct"])
+_SINGLE_DETAILS = {*words.DETAILS.values()} - {"birth_date"}  # those may be split by sex
 _BIRTH_PARTS = {"ngay": "birth_day", "thang": "birth_month", "nam": "birth_year"}
 _NATIONAL = re.compile("tn|totnghiep|thpt|exam")
 _PARENT_OR_TEACHER = re.compile("cha|me$|phuhuynh|gv|giaovien")
@@ -320,21 +321,25 @@ def _settle_tests(drafts: list[Draft]) -> None:
 
 def _drop_ticks(subjects: list[Draft]) -> None:
     """A list of who registered for which paper has a 1 under each."""
-    typed = Counter(chain.from_iterable(draft.sample for draft in subjects))
-    only_zeros_and_ones = set(filter(values.is_mark, typed)) <= {0, 1, "0", "1"}
-    if only_zeros_and_ones and typed[1] + typed["1"] >= _FEWEST_TICKS:
+    ticks = 0
+    for cell in chain.from_iterable(draft.sample for draft in subjects):
+        if cell in (1, "1"):
+            ticks += 1
+        elif cell not in (0, "0") and values.is_mark(cell):
+            return
+    if ticks >= _FEWEST_TICKS:
         ignore(subjects)
 
 
 def _keep_first_details(drafts: list[Draft]) -> None:
-    """Of two columns for one detail, the first that has anything in it.
-
-    Birth dates may be split by sex.
-    """
-    for meaning in {*words.DETAILS.values()} - {"birth_date"}:
-        twins = [draft for draft in drafts if draft.meaning == meaning]
-        twins.sort(key=lambda draft: not draft.filled())
-        ignore(twins[1:])
+    """Of two columns for one detail, the first that has anything in it."""
+    unseen = set(_SINGLE_DETAILS)
+    details = [draft for draft in drafts if draft.meaning in _SINGLE_DETAILS]
+    for draft in sorted(details, key=lambda draft: not draft.filled()):
+        if draft.meaning in unseen:
+            unseen.remove(draft.meaning)
+        else:
+            draft.means(IGNORED)
 
 
 def _columns(drafts: list[Draft], plain: Sequence[PlainColumn]) -> Iterable[GradeColumn]:
@@ -344,7 +349,7 @@ def _columns(drafts: list[Draft], plain: Sequence[PlainColumn]) -> Iterable[Grad
         # "Họ" and chemistry's "HO" would share a key, and so what a person said of either.
         keys.append("họ" if key == "ho" and draft.meaning in words.NAMES else key)
     for draft, column, key in zip(drafts, plain, numbered(keys), strict=True):
-        has_a_period = draft.meaning in MARK_MEANINGS | SUMMARY_MEANINGS
+        has_a_period = draft.meaning in MARK_MEANINGS or draft.meaning in SUMMARY_MEANINGS
         label = draft.label if has_a_period else Label(draft.meaning)
         when = label.grade, label.period, label.sitting
         yield GradeColumn(column.index, column.header, key, label.meaning, *when, label.language)
@@ -373,9 +378,8 @@ def _names_a_grade(cell: Cell) -> bool:
 
 
 def _is_year(cell: Cell) -> bool:
-    if isinstance(cell, float) and cell < 999:  # every mark, without making text of it
-        return False
-    return bool(re.fullmatch(r"\d{4}", cells.text(cell)))
+    text = cells.text(cell)
+    return len(text) == 4 and text.isdecimal()
 
 
 def _is_date(cell: Cell) -> bool:

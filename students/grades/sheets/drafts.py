@@ -1,6 +1,5 @@
 """A column whose meaning is still being worked out."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -39,8 +38,12 @@ class Draft:
 
     def mostly(self, test: Callable[[Cell], object], share: float = 0.6) -> bool:
         filled = self.filled()
-        passing = sum(count for cell, count in Counter(filled).items() if test(cell))
-        return bool(filled) and passing >= share * len(filled)
+        may_pass, needed = len(filled), share * len(filled)
+        for cell in filled:
+            may_pass -= not test(cell)
+            if may_pass < needed:
+                return False
+        return bool(filled)
 
 
 def first_of(drafts: list[Draft], meaning: str) -> Draft | None:

@@ -36,6 +36,7 @@ class IdentityReader:
         at = {column.meaning: column.index for column in reversed(columns)}
         self.names = [at[meaning] for meaning in words.NAMES if meaning in at]
         self.codes = [(meaning, at[meaning]) for meaning in words.CODES if meaning in at]
+        self.naming = self.names + [index for _, index in self.codes]
         self.births = [column.index for column in columns if column.meaning == "birth_date"]
         self.birth_parts = [
             at[part] for part in ("birth_day", "birth_month", "birth_year") if part in at
@@ -48,11 +49,7 @@ class IdentityReader:
         self.birth_dates = Births(typed)
 
     def fill(self, row: SheetRow, line: list[Cell], above: SheetRow | None) -> None:
-        if (
-            above
-            and all(line[index] == "" for index in self.names)
-            and all(line[i] == "" for _, i in self.codes)
-        ):
+        if above and all(line[index] == "" for index in self.naming):
             # Merged down over a transcript's rows.
             for name in ("full_name", "birth_date", *words.CODES):
                 setattr(row, name, getattr(above, name))
@@ -62,7 +59,7 @@ class IdentityReader:
         row.birth_date = self._birth_date(row, line)
         if self.names:
             parts = [str(line[index]) for index in self.names if line[index] not in cells.ERRORS]
-            name = tidy(" ".join(parts))
+            name = cells.text(" ".join(parts))
             if not name.replace(" ", "").isalpha():
                 name = self._name_among_details(row, name[:300])
             self._set(row, "full_name", name, self.names[0])

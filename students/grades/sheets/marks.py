@@ -216,8 +216,11 @@ class MarksReader:
 def _has_language(row: SheetRow, marks: PeriodMarks) -> bool:
     if "foreign_language" in marks.scores:
         return True
-    wanted = ("foreign_language", marks.grade, marks.period, marks.sitting)
-    return any((each.field, each.grade, each.period, each.sitting) == wanted for each in row.doubts)
+    for doubt in row.doubts:
+        when = doubt.grade, doubt.period, doubt.sitting
+        if doubt.field == "foreign_language" and when == (marks.grade, marks.period, marks.sitting):
+            return True
+    return False
 
 
 def _in_error(line: list[Cell], slot: PeriodColumns) -> set[str]:

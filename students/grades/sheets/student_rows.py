@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from students.grades.sheets import titles, values, words
@@ -42,6 +43,7 @@ _CODE = re.compile(r"(?!\d\d?[.,](\d\d|\d{4,})$)[^\s\d]*\d\S*")
 _LETTERS = re.compile(r"[^\W\d_][\W\d_]*[^\W\d_]")
 
 
+@lru_cache(maxsize=8192)
 def is_footer(text: str) -> bool:
     lower = unicodedata.normalize("NFC", text).lower()
     if lower.split()[1:2] == ["thị"]:  # Điểm Thị Hà

@@ -51,10 +51,12 @@ def is_absence(cell: Cell) -> bool:
     return isinstance(cell, str) and header_key(cell) in words.ABSENCES
 
 
+@lru_cache(maxsize=8192)
 def is_zero(cell: Cell) -> bool:
     return is_mark(cell) and mark(cell) == 0
 
 
+@lru_cache(maxsize=8192)
 def is_mark(cell: Cell) -> bool:
     try:
         return mark(cell) is not None
