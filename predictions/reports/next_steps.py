@@ -23,7 +23,7 @@ from students.core.language import say
 from students.periods import coming_exam_year
 
 MOST_TO_REVISE = 2
-SUGGESTIONS, SAFE_ADDITIONS, COLLEGES, WISHES_ON_A_PHONE = 3, 2, 2, 5
+SUGGESTIONS, SAFE_ADDITIONS, COLLEGES, WISHES_ON_A_PHONE = 3, 2, 2, 3
 TONES: dict[str, Tone] = {"safe": "good", "match": "plain", "reach": "warn", "far": "bad"}
 
 
@@ -117,8 +117,13 @@ def _wishes(adviser: Adviser, additions: Sequence[Suggestion]) -> Iterator[Block
         yield Heading(_("A safe wish to add, as Sĩ Tử suggests"), minor=True)
         yield from map(_suggested, additions)
         notes = []
-    chances = [line.detail for line in status.wishes] + [each.chance for each in additions]
-    yield Paragraph(" ".join([*notes, _small_print(chances)]), is_note=True)
+    added = [each.chance for each in additions]
+
+    def closing(shown: Sequence[WishLine]) -> list[Block]:
+        small_print = _small_print([line.detail for line in shown] + added)
+        return [Paragraph(" ".join([*notes, small_print]), is_note=True)]
+
+    yield Either(closing(status.wishes), closing(status.wishes[:WISHES_ON_A_PHONE]))
 
 
 def _wish(line: WishLine) -> Choice:

@@ -45,6 +45,7 @@ from students.models import School, Student
 
 HIGH_RISK = 0.5
 MOST_MOCKS, MOST_COMBINATIONS = 3, 3
+TILES_ON_A_PHONE = 2  # one row
 
 
 def student_sheets(school: School, students: Sequence[Student]) -> Iterator[Document]:
@@ -262,7 +263,7 @@ def _totals(situation: Situation) -> Iterator[Block]:
         tiles.insert(0, Tile(_("Graduation score"), _points(graduation), note))
     if tiles:
         yield Heading(_("Graduation and the strongest combinations"))
-        yield Tiles(tiles)
+        yield Either([Tiles(tiles)], [Tiles(tiles[:TILES_ON_A_PHONE])])
 
 
 def _advice(student: Student) -> Iterator[Block]:

@@ -131,7 +131,7 @@ def test_paper_has_every_wish_and_a_picture_says_how_many_it_leaves_out(world):
     wish_for(doing_well(world.student), programmes := with_fees(15))
     assert f"15. {programmes[-1].name[:15]}" in report(world)
     assert fee_on_a_card(programmes[0].fee) in report(world)
-    assert "More wishes are in the PDF: 10." in lines(world.student, PHONE)
+    assert "More wishes are in the PDF: 12." in lines(world.student, PHONE)
 
 
 def test_notes_reasons_and_the_risk_flag_stay_private(world):

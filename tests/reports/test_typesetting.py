@@ -5,6 +5,7 @@ import pytest
 from pypdf import PdfReader
 
 from predictions.counseling.models import Advice
+from predictions.reports.formats.layout import Style, wrapped
 from predictions.reports.formats.typesetting import ACCENT_HEIGHT, REGULAR, lettering
 from students.models import Student
 from tests.conftest import signed_in
@@ -37,3 +38,10 @@ def test_what_no_font_has_leaves_a_visible_mark(world):
 def test_a_loose_breve_clears_its_letter(letter, levels):
     _letter, breve = lettering(letter, REGULAR).runs
     assert breve.rise == levels * ACCENT_HEIGHT
+
+
+@pytest.mark.parametrize("width", range(60, 200, 12))
+def test_no_line_starts_or_ends_with_a_separator(width):
+    lines = wrapped("Lớp 12A2 · Kỳ thi 2027 · 02/10/2009 · 0065", Style(9), width)
+    assert [line.strip("· ") for line in lines] == lines
+    assert " ".join(lines).replace("· ", "") == "Lớp 12A2 Kỳ thi 2027 02/10/2009 0065"

@@ -3,7 +3,7 @@
 Lengths are in points from the top left corner. A text's `y` is its baseline.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple
@@ -37,6 +37,7 @@ LINE_HEIGHT = 1.42  # Vietnamese stacks its accents
 SMALL = 0.86
 SQUEEZED = 0.9
 ROWS_KEPT_TOGETHER = 14
+SEPARATOR = "·"
 
 
 class Medium(NamedTuple):
@@ -300,29 +301,44 @@ def width_of(text: str, style: Style) -> float:
 @lru_cache(maxsize=4096)
 def wrapped(text: str, style: Style, width: float) -> list[str]:
     """Nothing is cut, and the text's own line breaks stay."""
-    lines, space = [], width_of(" ", style)
+    lines: list[str] = []
     for paragraph in text.strip().splitlines():
-        words: list[str] = []
-        used = 0.0
-        for word in _pieces(tidy(paragraph), style, width):
-            needed = width_of(word, style)
-            if words and used + needed > width:
-                lines.append(" ".join(words))
-                words, used = [], 0.0
-            words.append(word)
-            used += needed + space
-        if words or lines[-1:] != [""]:  # one empty line stands for many
-            lines.append(" ".join(words))
+        for line in _lines_of(tidy(paragraph), style.font, width / style.size):
+            if line or lines[-1:] != [""]:  # one empty line stands for many
+                lines.append(line)
     return lines
 
 
-def _pieces(paragraph: str, style: Style, width: float) -> Iterable[str]:
+def _lines_of(paragraph: str, font: str, room: float) -> Iterator[str]:
+    """`room` is in ems. A line break takes the place of a separator that it falls beside."""
+    words: list[str] = []
+    used, space = 0.0, _word_width(" ", font)
+    for word in _pieces(paragraph, font, room):
+        needed = _word_width(word, font)
+        if words and used + needed > room:
+            yield " ".join(words).removesuffix(f" {SEPARATOR}")
+            words, used = [], 0.0
+            if word == SEPARATOR:
+                continue
+        words.append(word)
+        used += needed + space
+    if words or not paragraph:
+        yield " ".join(words)
+
+
+def _pieces(paragraph: str, font: str, room: float) -> Iterator[str]:
     """Its words. One that is wider than a line, such as a pasted address, comes in parts."""
     for word in paragraph.split():
-        while len(word) > 1 and width_of(word, style) > width:
+        while len(word) > 1 and _word_width(word, font) > room:
             fitting = 1
-            while width_of(word[: fitting + 1], style) <= width:
+            while _word_width(word[: fitting + 1], font) <= room:
                 fitting += 1
             yield word[:fitting]
             word = word[fitting:]
         yield word
+
+
+@lru_cache(maxsize=8192)
+def _word_width(word: str, font: str) -> float:
+    """In ems. Apart from the cache of whole lines, which would keep pushing the words out."""
+    return lettering(word, font).width

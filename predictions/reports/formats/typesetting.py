@@ -85,7 +85,14 @@ def _letters_of(font: str) -> frozenset[str]:
 
 
 def _width(text: str, font: str) -> float:
-    return font_named(font).stringWidth(text, 1)
+    return sum(map(_widths_of(font).__getitem__, text))
+
+
+@cache
+def _widths_of(font: str) -> dict[str, float]:
+    """In ems. Adding these up is several times as quick as asking the font."""
+    face = font_named(font).face
+    return {chr(code): face.getCharWidth(code) / 1000 for code in face.charToGlyph}
 
 
 def _rise(accent: str, letter: str) -> float:
