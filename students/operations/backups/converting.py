@@ -4,6 +4,7 @@
 Message.
 """
 
+import gc
 import json
 import logging
 import sys
@@ -44,6 +45,7 @@ def _migrate(wanted: frozenset[tuple[str, str]]) -> None:
 
 
 def main(source: str, target: str, school: str = "") -> int:
+    gc.set_threshold(100_000)  # migrations build models by the thousand, and few are garbage
     django.setup()
     try:
         convert(Path(source), Path(target), int(school) if school else None)
