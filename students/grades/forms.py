@@ -22,7 +22,7 @@ _BLANK = [("", "–")]
 
 
 def files_in(upload: Upload) -> list[dict[str, Any]]:
-    return upload.preview["detail"]["files"] if upload.preview else []
+    return upload.detail["files"] if upload.detail else []
 
 
 def _fact_fields() -> dict[str, forms.Field]:

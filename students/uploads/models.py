@@ -1,3 +1,6 @@
+from functools import cached_property
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 from django.utils.text import Truncator
@@ -47,6 +50,11 @@ class Upload(models.Model):
     @property
     def is_draft(self) -> bool:
         return self.state == self.State.DRAFT
+
+    @cached_property
+    def detail(self) -> Any:
+        """The importer's own part of the preview. A query may fetch it alone, under this name."""
+        return self.preview and self.preview["detail"]
 
     @property
     def short_name(self) -> str:

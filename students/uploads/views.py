@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _, gettext_lazy
@@ -62,8 +62,12 @@ def get_importer(request: Request, kind: str) -> Importer:
     return importer_of(kind)
 
 
-def get_upload(request: Request, pk: int) -> Upload:
-    upload = get_object_or_404(visible_uploads(request), pk=pk)
+def get_upload(request: Request, pk: int, *, only_detail: bool = False) -> Upload:
+    """`only_detail` leaves the rest of the preview unread, which can be a megabyte of rows."""
+    uploads = visible_uploads(request)
+    if only_detail:
+        uploads = uploads.defer("preview").annotate(detail=F("preview__detail"))
+    upload = get_object_or_404(uploads, pk=pk)
     get_importer(request, upload.kind)
     return upload
 

@@ -51,7 +51,7 @@ def blank(request: Request, slug: str) -> HttpResponse:
 
 @allow(*COUNSELORS)
 def correct(request: Request, pk: int, number: int) -> HttpResponse:
-    upload = get_upload(request, pk)
+    upload = get_upload(request, pk, only_detail=True)
     if request.method == "POST" and not upload.is_draft:
         return too_late(request, upload)
     if not upload.is_draft or upload.is_busy:
