@@ -16,13 +16,12 @@ from students.uploads import flow
 from students.uploads.importers import Cell, importer_of
 from students.uploads.models import Upload
 
-# Rows in a preview. A file's size says little, since a row can be a few bytes of a zip.
-MOST_AT_ONCE = 1500
-QUICK_BYTES = 128 << 10
-
 
 class DraftFile(Exporter):
-    """The option `upload` is the draft's id."""
+    """The option `upload` is the draft's id.
+
+    It always goes to a job, since even a small workbook can unpack to very many cells.
+    """
 
     roles = (*STAFF, Role.ADMISSIONS)
 
@@ -36,11 +35,6 @@ class DraftFile(Exporter):
     def is_allowed(self) -> bool:
         kind = self.school.uploads.values_list("kind", flat=True).get(pk=self.options["upload"])
         return self.user.role in importer_of(kind).roles
-
-    def is_quick(self) -> bool:
-        preview = self.upload.preview
-        lines = preview["row_count"] + preview["problem_count"]
-        return self.upload.size <= QUICK_BYTES and lines <= MOST_AT_ONCE
 
     @staticmethod
     def is_outdated_by(changed: Set[int] | None, listed: Set[int]) -> bool:

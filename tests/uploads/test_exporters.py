@@ -1,4 +1,4 @@
-"""A long draft's whole preview and marked copy, which a job makes."""
+"""A draft's whole preview and marked copy, which a job makes."""
 
 import pytest
 from django.urls import reverse
@@ -6,7 +6,7 @@ from django.urls import reverse
 from predictions.privacy.erasure import erase_student
 from students.core.exports.models import ExportContent
 from students.tables.grids import read_grids
-from students.uploads import exporters, flow
+from students.uploads import flow
 from tests.conftest import run_jobs, signed_in
 from tests.uploads.helpers import commit, send
 
@@ -15,8 +15,7 @@ FILES = {"Bảng điểm học kỳ 1 lớp 12 năm học 2026-2027.csv": ROWS.e
 
 
 @pytest.fixture
-def draft(world, monkeypatch):
-    monkeypatch.setattr(exporters, "QUICK_BYTES", 10)
+def draft(world):
     return send(world.admin, "marks", FILES)
 
 
