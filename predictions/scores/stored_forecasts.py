@@ -10,6 +10,7 @@ from predictions.scores.forest.national import Distribution, National, built_in
 from predictions.scores.forest.outlook import Outlook
 from predictions.scores.models import Forecast, NationalFigure
 from students import curriculum
+from students.core import writes
 from students.core.disk import unless_full
 from students.models import School, Student
 
@@ -50,7 +51,7 @@ def unpack(content: dict[str, Any] | None, student: Student, national: National)
 def record_seen(student: Student, outlook: Outlook) -> None:
     """Keep what the student is being shown, to judge it when the results come.
 
-    Most visits write nothing.
+    Most visits write nothing, and none waits for the write.
     """
     shown = {
         paper: _named(estimate, SEEN_FIELDS)
@@ -59,9 +60,13 @@ def record_seen(student: Student, outlook: Outlook) -> None:
     }
     forecast = Forecast.objects.filter(student=student)
     seen = forecast.values_list("seen", flat=True).first() or {}
-    if seen | shown != seen:
+
+    def keep() -> None:
         with unless_full(f"What student {student.pk} saw of their forecast was not kept."):
             forecast.update(seen=seen | shown)
+
+    if seen | shown != seen:
+        writes.in_background(keep)
 
 
 def _named(estimate: Estimate, fields: tuple[str, ...]) -> dict[str, float]:

@@ -47,7 +47,7 @@ class Pair:
         self.papers = papers
         self.record = record
         self.chosen = outlook.electives_known and set(outlook.electives) <= set(papers)
-        self.assessment = with_electives(assessment, papers)
+        self.assessment = assessment.with_electives(papers)
 
     def in_reach(self, wanted: np.ndarray) -> int:
         """How many have an even chance or better."""
@@ -59,11 +59,7 @@ class Pair:
         best_three = np.sort(self.assessment.scores)[-3:].sum()
         if best_three < (self.assessment.rules.minimum_total or 0):
             return 0
-        return int(self.roughly_met[wanted].sum())
-
-    @cached_property
-    def roughly_met(self) -> np.ndarray:
-        return self.assessment.meets_expected(roughly=True)
+        return int(self.assessment.roughly_meets_expected[wanted].sum())
 
     @cached_property
     def graduation(self) -> Prospects | None:
@@ -96,10 +92,6 @@ class ElectiveChange(NamedTuple):
         take = Message(curriculum.SUBJECT_NAMES[self.take])
         values = {"drop": drop, "take": take, "before": self.before, "after": self.after}
         return Message(CHANGE, values)
-
-
-def with_electives(assessment: Assessment, papers: tuple[str, ...]) -> Assessment:
-    return assessment.for_candidate(assessment.candidate.taking(papers))
 
 
 def elective_choices(outlook: Outlook) -> list[tuple[str, ...]]:
@@ -155,11 +147,11 @@ def electives_for(
     best = [papers for papers in opened if opened[papers] == most]
     if len(best) == 1 or not assessment:
         return best[0]
-    return max(best, key=lambda papers: rough_merit(with_electives(assessment, papers)))
+    return max(best, key=lambda papers: rough_merit(assessment.with_electives(papers)))
 
 
 def rough_merit(trial: Assessment) -> tuple[int, float]:
-    return int(trial.meets_expected(roughly=True).sum()), float(trial.scores.mean())
+    return int(trial.roughly_meets_expected.sum()), float(trial.scores.mean())
 
 
 def pairs_of(assessment: Assessment, record: GraduationRecord | None) -> list[Pair]:
@@ -212,11 +204,10 @@ def half_point_gains(assessment: Assessment, wanted: np.ndarray) -> list[Gain]:
     is_open = before >= 0
     if not is_open.any():
         return []
-    candidate, gains = assessment.candidate, []
+    gains = []
     for paper in assessment.papers:
-        if not candidate.outlook.papers[paper].real:
-            improved = assessment.for_candidate(candidate.improved(paper, HALF_POINT))
-            added = improved.of_positions(wanted) - before
+        if not assessment.candidate.outlook.papers[paper].real:
+            added = assessment.improved(paper, HALF_POINT).of_positions(wanted) - before
             gains.append(Gain(paper, float(added[is_open].mean())))
     if all(gain.chance <= 0.001 for gain in gains):
         return []

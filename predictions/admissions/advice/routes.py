@@ -28,9 +28,9 @@ def openings(assessment: Assessment, allowed: np.ndarray, count: int) -> dict[st
     if not offers.rows:
         return {}
     by_exam_alone = np.where(offers.by_exam & ~offers.certified, chances, 0)
-    otherwise = offers.spread(np.maximum.reduceat(by_exam_alone, offers.starts), float)
+    otherwise = offers.spread(offers.highest(by_exam_alone), float)
     merits = assessment.merits(np.arange(len(chances)), chances)
-    is_best = merits == offers.spread(np.maximum.reduceat(merits, offers.starts), float)
+    is_best = merits == offers.spread(offers.highest(merits), float)
     is_allowed = offers.spread(np.isin(np.arange(len(offers.programmes)), allowed), bool)
     rows = np.flatnonzero(
         is_allowed & is_best & (chances >= MATCH) & (chances >= otherwise + CLEAR_GAIN)

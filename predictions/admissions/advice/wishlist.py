@@ -105,7 +105,7 @@ def check(
     electives = electives_for(programmes, outlook, assessment)
     if assessment and electives and not outlook.electives_known:
         status.assumed_electives = electives
-        assessment = assessment.for_candidate(assessment.candidate.taking(electives))
+        assessment = assessment.with_electives(electives)
     status.assessment = assessment
     if assessment and programmes:
         for line, detail in zip(status.wishes, assessment.of_each(programmes), strict=True):

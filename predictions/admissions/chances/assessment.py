@@ -8,8 +8,8 @@ import numpy as np
 from predictions.admissions.chances.candidate import ExamCandidate
 from predictions.admissions.chances.chance import Chance, ways_into
 from predictions.admissions.chances.difficulty import results_are_in
-from predictions.admissions.chances.market import market_of
-from predictions.admissions.chances.movement import MEDIAN, shipped
+from predictions.admissions.chances.market import Market, market_of
+from predictions.admissions.chances.movement import shipped
 from predictions.admissions.chances.odds import CLOSED, Odds
 from predictions.admissions.chances.offers import offers_in
 from predictions.catalogue.snapshot import Catalogue
@@ -30,9 +30,18 @@ def assess(candidate: ExamCandidate, catalogue: Catalogue, rules: Rules) -> "Ass
 
 
 class Assessment(Odds):
-    def for_candidate(self, candidate: ExamCandidate) -> "Assessment":
-        """The same student with other electives or scores."""
-        return Assessment(candidate, self.market)
+    def __init__(self, candidate: ExamCandidate, market: Market) -> None:
+        super().__init__(candidate, market)
+        self._with_electives: dict[tuple[str, ...], Assessment] = {}
+
+    def with_electives(self, papers: tuple[str, ...]) -> "Assessment":
+        """Remembered, since the wish list and the advice on electives try the same pairs."""
+        if papers not in self._with_electives:
+            self._with_electives[papers] = Assessment(self.candidate.taking(papers), self.market)
+        return self._with_electives[papers]
+
+    def improved(self, paper: str, points: float) -> "Assessment":
+        return Assessment(self.candidate.improved(paper, points), self.market)
 
     def of(self, programme: Programme) -> Chance | None:
         """None when the programme has no usable cut-off, or none by a way that the candidate
@@ -50,8 +59,7 @@ class Assessment(Odds):
     @cached_property
     def by_programme(self) -> Array:
         """In the order of `offers.programmes`."""
-        chances = self.by_row
-        return np.maximum.reduceat(chances, self.offers.starts) if chances.size else chances
+        return self.offers.highest(self.by_row)
 
     def of_positions(self, positions: np.ndarray) -> Array:
         """As `by_programme[positions]`, without working out the rest."""
@@ -60,22 +68,23 @@ class Assessment(Odds):
         rows = np.repeat(self.offers.starts[positions] - starts, sizes) + np.arange(sizes.sum())
         return np.maximum.reduceat(self.chances(rows), starts) if rows.size else np.empty(0)
 
-    def meets_expected(self, roughly: bool = False) -> np.ndarray:
-        """Per programme, whether the mean score reaches the expected cut-off: about an even chance,
-        found quickly.
+    def meets_expected(self) -> np.ndarray:
+        """Per programme, whether the mean score reaches the expected cut-off.
 
-        `roughly` is quicker still. It leaves out the ministry's rules, and the gain from having
-        several combinations.
+        That is about an even chance, and quicker to find.
         """
-        offers, scoring, expected = self.offers, self.scoring, self.market.quantiles[MEDIAN] - 0.002
-        if not offers.rows:
+        if not self.offers.rows or not self.scoring.usable.any():
+            return self.roughly_meets_expected
+        choice = self.scoring.choice[self.offers.menu]
+        means = np.append(self.scoring.totals.mean, CLOSED)
+        rows = np.flatnonzero(means[choice] >= self.market.enough)
+        rows = rows[self.chance_of_qualifying(rows, choice[rows]) >= 0.5]
+        return self.offers.programmes_with(rows)
+
+    @cached_property
+    def roughly_meets_expected(self) -> np.ndarray:
+        """Quicker still: without the ministry's rules, or the gain from several combinations."""
+        if not self.offers.rows:
             return np.zeros(0, dtype=bool)
-        if roughly or not scoring.usable.any():
-            menus = offers.menus
-            highest = np.maximum.reduceat(scoring.scores[menus.entry_formula], menus.starts)
-            return offers.any_per_programme(highest[offers.menu] >= expected)
-        choice = scoring.choice[offers.menu]
-        meets = np.append(scoring.totals.mean, CLOSED)[choice] >= expected
-        rows = np.flatnonzero(meets)
-        meets[rows] = self.chance_of_qualifying(rows, choice[rows]) >= 0.5
-        return offers.any_per_programme(meets)
+        scores = self.offers.menus.highest(self.scoring.scores)[self.offers.menu]
+        return self.offers.programmes_with(np.flatnonzero(scores >= self.market.enough))

@@ -39,6 +39,7 @@ SHARES = (np.diff(LEVELS) / (LEVELS[-1] - LEVELS[0])).astype(np.float32)
 AT_ONCE = 1500
 # tanh(x / (sd * this)) is a logistic curve with that deviation.
 LOGISTIC_SD = 2 * math.sqrt(3) / math.pi
+ON_THE_LINE = 0.002  # a total that falls short by less has only been rounded so
 REASONS = (*EFFECTS, "conversion")
 
 
@@ -70,6 +71,7 @@ class Market:
             self.reasons[:, some] = np.vstack(
                 [movement.effects(their_traits) * slope[some], pull[some]]
             )
+        self.enough = self.quantiles[MEDIAN] - ON_THE_LINE  # to meet the expected cut-off
         # The standard deviation that the year's unknown difficulty adds to each cut-off.
         self.swing = np.zeros(len(offers.last))
         if not results_in:
@@ -132,7 +134,7 @@ def at_least(mean: Array, line: Array | float, variance: Array) -> Array:
 
     With no variance, a total exactly on the line reaches it.
     """
-    distance = (mean + 0.002) - line
+    distance = (mean + ON_THE_LINE) - line
     distance /= np.sqrt(variance * LOGISTIC_SD**2 + 1e-8)
     return 0.5 + 0.5 * np.tanh(distance)
 

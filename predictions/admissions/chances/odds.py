@@ -54,13 +54,13 @@ class Odds:
         if not len(rows) or not self.scoring.usable.any():
             return chances
         choice = self.scoring.choice[self.offers.menu[rows]]
-        is_open = choice != NO_CHOICE
-        rows, choice, totals = rows[is_open], choice[is_open], self.scoring.totals
+        opened = np.flatnonzero(choice != NO_CHOICE)
+        rows, choice, totals = rows[opened], choice[opened], self.scoring.totals
         variance = totals.variance[choice] + self.shock_apart(rows, choice)
         meeting = self.market.chance_of_meeting(totals.mean[choice], variance, rows)
         surest = np.where(self.market.unconfirmed[rows], SUREST_UNCONFIRMED, SUREST)
         qualifying = np.minimum(self.chance_of_qualifying(rows, choice), self.pass_chance)
-        chances[is_open] = np.clip(np.minimum(meeting, qualifying), 1 - SUREST, surest)
+        chances[opened] = np.clip(np.minimum(meeting, qualifying), 1 - SUREST, surest)
         return chances
 
     def merits(self, rows: np.ndarray, chances: Array) -> Array:
@@ -136,14 +136,15 @@ class Odds:
         totals, marks = self.scoring.totals, self.candidate.marks
         score, sd = self.candidate.graduation
         chances = np.ones((len(FLOOR_GROUPS), len(totals.mean)))
-        for number, group in enumerate(FLOOR_GROUPS):
-            if condition := condition_of(group, self.rules):
-                by_exam = at_least(totals.exam_mean, condition.exam_total, totals.exam_variance)
-                by_graduation = at_least(
-                    np.array([score], float), condition.graduation_score, np.array([sd**2])
-                )
-                level = marks.chance_of_level(condition.level) if marks else 0
-                chances[number] = np.minimum(np.maximum(by_exam, by_graduation), level)
+        conditions = [condition_of(group, self.rules) for group in FLOOR_GROUPS]
+        for condition in filter(None, set(conditions)):
+            by_exam = at_least(totals.exam_mean, condition.exam_total, totals.exam_variance)
+            by_graduation = at_least(
+                np.array([score], float), condition.graduation_score, np.array([sd**2])
+            )
+            level = marks.chance_of_level(condition.level) if marks else 0
+            groups = [own == condition for own in conditions]
+            chances[groups] = np.minimum(np.maximum(by_exam, by_graduation), level)
         return chances
 
     @cached_property

@@ -89,9 +89,14 @@ class Offers:
     def spread(self, per_programme: Sequence[object] | np.ndarray, dtype: type) -> np.ndarray:
         return np.repeat(np.array(per_programme, dtype=dtype), self.sizes)
 
-    def any_per_programme(self, per_row: np.ndarray) -> np.ndarray:
+    def highest(self, per_row: np.ndarray) -> np.ndarray:
+        """Per programme, the highest of its rows' values."""
+        return highest_in_groups(per_row, self.position)
+
+    def programmes_with(self, rows: np.ndarray) -> np.ndarray:
+        """Per programme, whether one of these rows is its own."""
         found = np.zeros(len(self.programmes), dtype=bool)
-        found[self.position[per_row]] = True
+        found[self.position[rows]] = True
         return found
 
     def grouped(self, *labels: np.ndarray) -> np.ndarray:
@@ -152,6 +157,10 @@ class Menus:
         self.index_parts()
         self._remembered: dict[tuple, Any] = {}
 
+    def highest(self, per_formula: np.ndarray) -> np.ndarray:
+        """Per menu, the highest of its formulas' values."""
+        return highest_in_groups(per_formula[self.entry_formula], self.entry_menu)
+
     def remembered(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """`function(self, *arguments)`. An `lru_cache` would keep outdated menus in memory."""
         key = (function, *arguments)
@@ -199,6 +208,15 @@ class Menus:
 @lru_cache(maxsize=3)
 def offers_in(catalogue: Catalogue, edited: EditedRules) -> Offers:
     return Offers(catalogue, edited)
+
+
+def highest_in_groups(values: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """`group` numbers them from 0, in order. On groups so small, `reduceat` takes twice as long."""
+    if not values.size:
+        return values
+    highest = np.full(group[-1] + 1, values.min())
+    np.maximum.at(highest, group, values)
+    return highest
 
 
 def numbered(values: Sequence[Hashable]) -> np.ndarray:

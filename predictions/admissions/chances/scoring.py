@@ -80,12 +80,10 @@ class Scoring:
 
         Of equals, the one that was listed first.
         """
-        highest_first = np.argsort(-self.scores, kind="stable")
-        place = np.empty(len(highest_first), dtype=np.int32)
-        place[highest_first] = np.arange(len(place))
-        return highest_first[
-            np.minimum.reduceat(place[self.menus.entry_formula], self.menus.starts)
-        ]
+        best_last = np.argsort(-self.scores, kind="stable")[::-1]
+        place = np.empty_like(best_last)
+        place[best_last] = np.arange(len(place))
+        return best_last[self.menus.highest(place)]
 
     @cached_property
     def choice(self) -> np.ndarray:
@@ -100,15 +98,16 @@ class Scoring:
         # The system takes whichever combination turns out best, but not across electives never sat
         # together. Elsewhere a menu comes down to its best formula.
         has_rivals = is_open & menus.uses_exam & self.settled
-        singles, number = np.unique(self.best[is_open & ~has_rivals], return_inverse=True)
-        choice = np.full(len(is_open), NO_CHOICE)
-        choice[is_open & ~has_rivals] = number
+        is_single = np.zeros(len(self.usable), dtype=bool)
+        is_single[self.best[is_open & ~has_rivals]] = True
+        singles, number = np.flatnonzero(is_single), np.cumsum(is_single) - 1
+        choice = np.where(is_open, number[self.best], NO_CHOICE)
         if not has_rivals.any():
             return choice, singles, np.arange(len(singles))
         number, members, starts = menus.remembered(
             rivals_in, (self.usable & menus.takes_exam).tobytes()
         )
-        choice[has_rivals] = len(singles) + number[has_rivals]
+        choice = np.where(has_rivals, len(singles) + number, choice)
         starts = np.append(np.arange(len(singles)), len(singles) + starts)
         return choice, np.append(singles, members), starts
 
