@@ -18,8 +18,8 @@ from benchmarks.cutoff_history import HISTORY, history_with
 from predictions.admissions.chances.assessment import assess
 from predictions.admissions.chances.candidate import ExamCandidate
 from predictions.admissions.chances.fitting import real_cutoffs
-from predictions.admissions.chances.marks import Marks
 from predictions.admissions.chances.offers import offers_in
+from predictions.admissions.chances.transcript import TranscriptMarks
 from predictions.admissions.chances.ways import METHODS
 from predictions.catalogue.methods import TEST_SCALES
 from predictions.catalogue.snapshot import Catalogue
@@ -46,7 +46,9 @@ def by_other_methods(year: int, score: float) -> ExamCandidate:
     subjects = dict.fromkeys(curriculum.transcript_subjects(year), score)
     tests = {test: score * scale / 10 for test, scale in TEST_SCALES.items()}
     return replace(
-        by_exam(year, 9), marks=Marks(subjects, subjects, stated_level="Tốt"), credentials=tests
+        by_exam(year, 9),
+        marks=TranscriptMarks(subjects, subjects, stated_level="Tốt"),
+        credentials=tests,
     )
 
 

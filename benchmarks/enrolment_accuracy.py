@@ -1,5 +1,6 @@
-"""Enrolment forecasts against real outcomes: `python -m benchmarks.enrolment_accuracy --data
-FOLDER`.
+"""Enrolment forecasts against real outcomes.
+
+python -m benchmarks.enrolment_accuracy --data FOLDER
 
 Each year from 2020 to 2023 is forecast from the years since 2019 by the `forecast_enrolment`
 command.

@@ -17,12 +17,11 @@ from random import Random
 from typing import Any
 
 from benchmarks import harness
-from predictions.demo.invented import Period, invent_cohort
+from predictions.demo.invented import TERMS, Period, invent_cohort
 from predictions.demo.workbooks import BORN, CLASS, CODE, NAME, grade_workbook
 
 STUDENTS = 5000
 YEAR = 2024
-TERMS = [(grade, period, 0) for grade in (10, 11, 12) for period in ("term1", "term2")]
 ONLY_READING = (
     "import sys, pandas\nfor f in sys.argv[1:]: pandas.read_excel(f, sheet_name=None, "
     "engine='openpyxl')"
@@ -33,10 +32,11 @@ def write_workbooks(size: int, columns: Sequence[str], by_class: bool = False) -
     """Half on each core, since writing large workbooks is slow."""
     folder = harness.scratch_folder()
     with ProcessPoolExecutor(2) as pool:
-        for half in [
+        halves = [
             pool.submit(_write, folder, size, terms, columns, by_class)
             for terms in (TERMS[:3], TERMS[3:])
-        ]:
+        ]
+        for half in halves:
             half.result()
     return sorted(folder.iterdir())
 
@@ -107,10 +107,8 @@ def identity() -> None:
     for columns in [CODE, NAME], [NAME, BORN], [NAME, CLASS], [NAME]:
         totals = Counter[str]()
         for seed in range(10):
-            school, (files, owners) = (
-                School.objects.create(name=f"{columns}{seed}"),
-                _untidy_cohort(seed, columns),
-            )
+            school = School.objects.create(name=f"{columns}{seed}")
+            files, owners = _untidy_cohort(seed, columns)
             for batch in [files] if seed % 2 else [[file] for file in files]:
                 flow.import_now(
                     school, "marks", [File(*file) for file in batch], {"unattended": True}
@@ -139,25 +137,20 @@ def _untidy_cohort(
             pupil.room = rng.choice(rooms) if rng.random() < 0.02 else renamed[pupil.room]
             pupil.full_name = name[:slip] + name[slip + 1 :] if rng.random() < 0.003 else name
             owners[term, frozenset(pupil.marks.get(term, {}).items())] = pupil.code
-        files.append(
-            (
-                _name(term),
-                grade_workbook(rng.sample(pupils, len(pupils)), term, columns, by_class=False),
-            )
-        )
+        shuffled = rng.sample(pupils, len(pupils))
+        files.append((_name(term), grade_workbook(shuffled, term, columns, by_class=False)))
     return rng.sample(files, len(files)), owners
 
 
 def _judge(school: Any, owners: dict[Any, str]) -> Counter[str]:
     pairs, rows = set(), list(school.marks.all())
     for marks in rows:
-        pairs.add(
-            (
-                marks.student_id,
-                owners[(marks.grade, marks.period, 0), frozenset(marks.scores.items())],
-            )
-        )
-    mixed, split = (sum(n > 1 for n in Counter(side).values()) for side in zip(*pairs, strict=True))
+        owner = owners[(marks.grade, marks.period, 0), frozenset(marks.scores.items())]
+        pairs.add((marks.student_id, owner))
+    owners_in_a_record = Counter(record for record, _ in pairs)
+    records_of_an_owner = Counter(owner for _, owner in pairs)
+    mixed = sum(count > 1 for count in owners_in_a_record.values())
+    split = sum(count > 1 for count in records_of_an_owner.values())
     held = school.held_rows.count()
     return Counter(rows=len(rows) + held, held=held, mixed=mixed, split=split)
 

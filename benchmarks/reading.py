@@ -1,5 +1,4 @@
-"""Reading grade files: speed and memory at scale, how fast bad files are refused, and real files
-read rightly.
+"""Reading grade files: speed, memory, how soon bad files are refused, and real files read rightly.
 
 python -m benchmarks.reading [--data FOLDER]
 
@@ -160,28 +159,27 @@ def refusals(folder: Path) -> None:
 
 
 def marks_read(school: Path) -> set[tuple[str, str, float]]:
-    return {
-        (
-            row.school_code,
-            f"{subject}_exam" if m.period == "exam" else f"{subject}_{m.grade}_{m.period}",
-            score,
-        )
-        for path in school.glob("*.xlsx")
-        for sheet in read_file(path.read_bytes(), path.name).sheets
-        for row in sheet.rows
-        for m in row.marks
-        for subject, score in m.scores.items()
-    }
+    """Each as a student's code, the name of its column in students.csv, and the mark."""
+    rows = []
+    for path in school.glob("*.xlsx"):
+        for sheet in read_file(path.read_bytes(), path.name).sheets:
+            rows += sheet.rows
+    found = set()
+    for row in rows:
+        for marks in row.marks:
+            when = "exam" if marks.period == "exam" else f"{marks.grade}_{marks.period}"
+            for subject, score in marks.scores.items():
+                found.add((row.school_code, f"{subject}_{when}", score))
+    return found
 
 
 def agreement(table: Path) -> None:
+    listed = set()
     with table.open(encoding="utf-8") as file:
-        listed = {
-            (row["student_code"], column, float(cell))
-            for row in csv.DictReader(file)
-            for column, cell in islice(row.items(), 2, None)
-            if cell and column != "exam_year"
-        }
+        for row in csv.DictReader(file):
+            for column, cell in islice(row.items(), 2, None):
+                if cell and column != "exam_year":
+                    listed.add((row["student_code"], column, float(cell)))
     read = marks_read(table.parent)
     missing = [score for *_, score in listed - read]
     print(

@@ -14,8 +14,7 @@ from predictions.mining.roughsets import ALL_REDUCTS_UP_TO, DecisionTable
 SIZES = (50_000, 100_000, 200_000)
 MAX_MIB = 1024
 MAX_GROWTH = 8  # for four times the rows: 4 is linear, and 16 would be pairs of rows
-# Columns and values in each. Few values give large contradictory classes, and many give many
-# reducts.
+# (columns, values in each). Few values give large contradictory classes; many give many reducts.
 SHAPES = ((15, 2), (15, 5), (15, 20), (ALL_REDUCTS_UP_TO, 5), (ALL_REDUCTS_UP_TO, 100))
 
 

@@ -13,7 +13,7 @@ from predictions.admissions.advice.wishlist import MINIMUM_IN_DOUBT, PAPERS_NOT_
 from predictions.admissions.chances.assessment import Assessment, assess
 from predictions.admissions.chances.candidate import ExamCandidate
 from predictions.admissions.chances.chance import Chance
-from predictions.admissions.chances.marks import Marks, marks_of
+from predictions.admissions.chances.transcript import TranscriptMarks, marks_of
 from predictions.admissions.models import Profile, Wish
 from predictions.catalogue.snapshot import Catalogue
 from predictions.catalogue.store import catalogue_for
@@ -193,7 +193,7 @@ class Applicant:
         return Message(OTHER_ELECTIVES, {"papers": Message.listing(names)})
 
 
-def marks_in(transcript: Transcript) -> Marks | None:
+def marks_in(transcript: Transcript) -> TranscriptMarks | None:
     years, terms = {}, {}
     for grade in curriculum.GRADES:
         if marks := transcript.latest(grade):

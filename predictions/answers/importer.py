@@ -10,7 +10,7 @@ from django.utils import timezone
 from predictions.answers import ledger, parsing, senders, topics
 from predictions.answers.forms import ReadingForm
 from predictions.answers.models import Answer, Response
-from predictions.answers.reading import VOCABULARY, Export, FormRow, read_export
+from predictions.answers.reading import VOCABULARY, FormRow, FormRows, read_export
 from predictions.catalogue.store import catalogue_for
 from students import rights, years
 from students.access import STAFF, visible_students
@@ -44,8 +44,8 @@ class AnswersImporter(Importer):
     home = "answers:index"
     vocabulary = VOCABULARY
 
-    def read(self, upload: Upload, files: Sequence[File], report: Report) -> Export:
-        whole, now, mapping = Export(), timezone.localtime(upload.created_at), mapping_for(upload)
+    def read(self, upload: Upload, files: Sequence[File], report: Report) -> FormRows:
+        whole, now, mapping = FormRows(), timezone.localtime(upload.created_at), mapping_for(upload)
         for file in files:
             with locating(file.name):
                 export = read_export(file.content, now, upload.options, mapping)
@@ -58,7 +58,7 @@ class AnswersImporter(Importer):
     def form(self, upload: Upload, data: QueryDict | None) -> forms.BaseForm:
         return ReadingForm(data, initial=upload.options)
 
-    def plan(self, upload: Upload, reading: Export) -> Plan:
+    def plan(self, upload: Upload, reading: FormRows) -> Plan:
         return _Planner(upload, reading).plan()
 
     def undo(self, upload: Upload, record: Any) -> Message | None:
@@ -90,7 +90,7 @@ def _look_up_programmes(upload: Upload, rows: list[FormRow], report: Report) -> 
 
 
 class _Planner:
-    def __init__(self, upload: Upload, export: Export) -> None:
+    def __init__(self, upload: Upload, export: FormRows) -> None:
         self.upload, self.school = upload, upload.school
         self.problems = list(export.problems)
         self.responses: list[Response] = []

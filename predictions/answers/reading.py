@@ -60,26 +60,26 @@ class FormRow(NamedTuple):
 
 
 @dataclass
-class Export:
+class FormRows:
     rows: list[FormRow] = field(default_factory=list)
     problems: list[Message] = field(default_factory=list)
 
 
 def read_export(
     data: bytes, now: datetime, options: Mapping[str, Any], mapping: Mapping[str, str]
-) -> Export:
+) -> FormRows:
     """`options` may hold a person's `exam_year` and `date_order`. `now` is in the school's zone."""
     grids = read_grids(data)
     with naming_formulas(grids):
         found = find_tables(grids, VOCABULARY, mapping)
-    export = Export(problems=[notice.located() for notice in found.notices])
+    export = FormRows(problems=[notice.located() for notice in found.notices])
     for stack in found.stacks:
         for table in stack:
             _read_table(table, now, options, export)
     return export
 
 
-def _read_table(table: Table, now: datetime, options: Mapping[str, Any], export: Export) -> None:
+def _read_table(table: Table, now: datetime, options: Mapping[str, Any], export: FormRows) -> None:
     table.check_commas()
     used = [*table.index.values(), *table.indexes(*VOCABULARY.several)]
     export.problems += [notice.located() for notice in table.unused(used)]

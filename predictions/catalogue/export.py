@@ -50,7 +50,10 @@ _SUBJECTS |= {"biology": "Sinh", "history": "Sử", "geography": "Địa"}
 def workbook_of(catalogue: Catalogue, programmes: Sequence[Programme]) -> bytes:
     """With their universities' certificate tables."""
     codes = dict.fromkeys(programme.university.code for programme in programmes)
-    return workbook(programmes, [band for code in codes for band in catalogue.table_of(code)])
+    bands: list[Band] = []
+    for code in codes:
+        bands += catalogue.table_of(code)
+    return workbook(programmes, bands)
 
 
 def workbook(programmes: Iterable[Programme], bands: Iterable[Band]) -> bytes:

@@ -9,7 +9,7 @@ from predictions.catalogue.methods import METHOD_NAMES, TEST_SCALES
 from predictions.catalogue.places import regions
 from predictions.catalogue.reader.context import LONGEST_TEXT
 from predictions.catalogue.reader.institutions import FEES_REVERSED, website_in
-from predictions.catalogue.reader.scoring import HIGHEST_SCORE, LOWEST_TOTAL
+from predictions.catalogue.reader.scales import HIGHEST_SCORE, LOWEST_TOTAL
 from predictions.catalogue.snapshot import Catalogue
 from predictions.catalogue.spelling import university_key, words
 from predictions.catalogue.subjects import combinations_in
@@ -19,9 +19,9 @@ from predictions.catalogue.types import (
     LEVEL_NAMES,
     MADE_UP,
     OWNERSHIP_NAMES,
-    Correction,
     Cutoff,
     Fee,
+    InstitutionCorrection,
     University,
 )
 from students import years
@@ -188,7 +188,7 @@ class InstitutionForm(FeeForm):
         except InputError as error:
             raise forms.ValidationError(error.message.render(gettext)) from error
 
-    def correction(self) -> Correction:
+    def correction(self) -> InstitutionCorrection:
         """What to store for the institution.
 
         Of a known one only the changed fields are kept, so that the rest follows later releases.
@@ -199,7 +199,7 @@ class InstitutionForm(FeeForm):
         for name in ("level", "province", "ownership", "website"):
             if name in self.changed_data or not self.university:
                 details[name] = data[name]
-        return Correction(
+        return InstitutionCorrection(
             university.code, university.name or data["name"], fee=self.fee(own=False), **details
         )
 

@@ -12,7 +12,7 @@ from predictions.catalogue.reader import institutions
 from predictions.catalogue.reader.context import TableContext
 from predictions.catalogue.reader.institutions import InstitutionFindings
 from predictions.catalogue.snapshot import Catalogue
-from predictions.catalogue.types import OWNERSHIP_NAMES, Correction, Fee
+from predictions.catalogue.types import OWNERSHIP_NAMES, Fee, InstitutionCorrection
 from students.access import COUNSELORS
 from students.core.messages import Message, Report, gettext_noop
 from students.grades.column_mapping import mapping_for
@@ -83,7 +83,9 @@ class InstitutionImporter(Importer):
         )
 
 
-def what_is_new(correction: Correction, catalogue: Catalogue) -> Correction | None:
+def what_is_new(
+    correction: InstitutionCorrection, catalogue: Catalogue
+) -> InstitutionCorrection | None:
     """Only what differs, so that an export with one cell changed changes one thing."""
     known = catalogue.universities.get(correction.university_code)
     if known is None:
@@ -98,7 +100,7 @@ def what_is_new(correction: Correction, catalogue: Catalogue) -> Correction | No
     return new if new.province or new.ownership or new.website or new.fee else None
 
 
-def fee_before(correction: Correction, catalogue: Catalogue) -> Fee | None:
+def fee_before(correction: InstitutionCorrection, catalogue: Catalogue) -> Fee | None:
     if correction.programme_key:
         programme = catalogue.get(correction.programme_key)
         return programme.fee if programme else None
@@ -106,7 +108,9 @@ def fee_before(correction: Correction, catalogue: Catalogue) -> Fee | None:
     return university.fee if university else None
 
 
-def described(correction: Correction, catalogue: Catalogue, trades: dict[str, str]) -> list[Cell]:
+def described(
+    correction: InstitutionCorrection, catalogue: Catalogue, trades: dict[str, str]
+) -> list[Cell]:
     university = catalogue.universities.get(correction.university_code)
     programme = catalogue.get(correction.programme_key)
     return [

@@ -132,8 +132,7 @@ class Linker:
             nearest = min(lineage.years, key=lambda other: abs(other - year))
             listed = lineage.years[nearest]
             same_score = nearest == year and any(row.score in listed.scores for row in rows)
-            # Two codes for one year and method are two programmes, unless the cut-off is the same
-            # too.
+            # Two codes for one year and method are two programmes, unless their cut-offs agree.
             has_other_code = new.code and listed.codes and new.code not in listed.codes
             if nearest == year and method in listed.methods and has_other_code and not same_score:
                 continue

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
-from predictions.catalogue.types import Correction, Fee
+from predictions.catalogue.types import Fee, InstitutionCorrection
 from students.models import School
 from students.uploads.models import Upload
 
@@ -70,13 +70,15 @@ class StoredCorrection(models.Model):
 
     @classmethod
     def of(
-        cls, correction: Correction, school: School, upload: Upload | None
+        cls, correction: InstitutionCorrection, school: School, upload: Upload | None
     ) -> "StoredCorrection":
         fee = correction.fee._asdict() if correction.fee else None
         return cls(school=school, upload=upload, **correction._asdict() | {"fee": fee})
 
-    def correction(self) -> Correction:
-        stored = Correction._make(getattr(self, name) for name in Correction._fields)
+    def correction(self) -> InstitutionCorrection:
+        stored = InstitutionCorrection._make(
+            getattr(self, name) for name in InstitutionCorrection._fields
+        )
         return stored._replace(fee=Fee(**self.fee) if self.fee else None)
 
 

@@ -17,10 +17,10 @@ from predictions.catalogue.snapshot import Catalogue
 from predictions.catalogue.spelling import spelled_out, university_key
 from predictions.catalogue.types import (
     Band,
-    Correction,
     Cutoff,
     Fee,
     Hidden,
+    InstitutionCorrection,
     Programme,
     ProgrammeRecord,
     University,
@@ -33,7 +33,7 @@ def build(
     bands: Iterable[Band] = (),
     base: Catalogue | None = None,
     hidden: Collection[Hidden] = (),
-    corrections: Sequence[Correction] = (),
+    corrections: Sequence[InstitutionCorrection] = (),
 ) -> Catalogue:
     """Where rows disagree, the later wins.
 
@@ -92,7 +92,9 @@ def without(rows: Sequence[Cutoff], fingerprints: Collection[str]) -> Sequence[C
     return [row for row in rows if row.fingerprint not in fingerprints] if fingerprints else rows
 
 
-def new_university(code: str, rows: list[Cutoff], corrections: list[Correction]) -> University:
+def new_university(
+    code: str, rows: list[Cutoff], corrections: list[InstitutionCorrection]
+) -> University:
     newest_first = sorted(rows, key=lambda row: -row.year)
     names = [correction.university_name for correction in reversed(corrections)]
     names += [row.university_name for row in newest_first]
@@ -103,7 +105,7 @@ def new_university(code: str, rows: list[Cutoff], corrections: list[Correction])
     return University(code, name, province, regions().get(province, ""), level=level)
 
 
-def corrected(university: University, corrections: list[Correction]) -> University:
+def corrected(university: University, corrections: list[InstitutionCorrection]) -> University:
     """What a correction leaves empty stays as it was."""
     for one in corrections:
         if one.province and one.province != university.province:
@@ -131,7 +133,7 @@ def programmes_with(
     reusable: tuple[Programme, ...],
     rows: tuple[Cutoff, ...],
     hidden: frozenset[str],
-    fees: tuple[Correction, ...],
+    fees: tuple[InstitutionCorrection, ...],
     exam_year: int,
 ) -> tuple[Programme, ...]:
     """One institution.
@@ -157,7 +159,7 @@ def programmes_with(
     return programmes_of(merged, university, exam_year, unchanged)
 
 
-def fee_of(record: ProgrammeRecord, corrections: Sequence[Correction]) -> Fee | None:
+def fee_of(record: ProgrammeRecord, corrections: Sequence[InstitutionCorrection]) -> Fee | None:
     for correction in reversed(corrections):
         if correction.fee and correction.programme_key in record.aliases:
             return correction.fee

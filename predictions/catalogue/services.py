@@ -17,7 +17,7 @@ from predictions.catalogue.models import (
     StoredCorrection,
     StoredCutoff,
 )
-from predictions.catalogue.types import Correction, Cutoff, Programme, University
+from predictions.catalogue.types import Cutoff, InstitutionCorrection, Programme, University
 from students.core import audit
 from students.core.messages import Message, gettext_noop
 from students.models import School, User
@@ -76,7 +76,9 @@ def restore_hidden(school: School, user: User) -> None:
         )
 
 
-def correct_by_hand(school: School, user: User, correction: Correction, name: str) -> None:
+def correct_by_hand(
+    school: School, user: User, correction: InstitutionCorrection, name: str
+) -> None:
     with store.changing(school):
         store.add_corrections(school, [correction])
         what = Message(gettext_noop("Changed the details or fee of %(name)s"), {"name": name})

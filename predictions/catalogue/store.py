@@ -26,7 +26,7 @@ from predictions.catalogue.models import (
     StoredCutoff,
 )
 from predictions.catalogue.snapshot import Catalogue
-from predictions.catalogue.types import Band, Correction, Cutoff, Hidden
+from predictions.catalogue.types import Band, Cutoff, Hidden, InstitutionCorrection
 from students.core.queries import batches
 from students.models import School
 from students.periods import coming_exam_year
@@ -189,7 +189,7 @@ def add_bands(school: School | None, bands: Iterable[Band], upload: Upload | Non
 
 
 def add_corrections(
-    school: School, corrections: Iterable[Correction], upload: Upload | None = None
+    school: School, corrections: Iterable[InstitutionCorrection], upload: Upload | None = None
 ) -> None:
     with changing(school):
         StoredCorrection.objects.bulk_create(

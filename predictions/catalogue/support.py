@@ -5,8 +5,7 @@ from typing import NamedTuple
 from predictions.catalogue.types import Programme
 from students.core.messages import Message, gettext_noop
 
-# The decision names science, technology, engineering and maths. Which fields those are is
-# model-labelled.
+# The decision names science, technology, engineering and maths. These codes are model-labelled.
 STEM_FIELDS = ("742", "744", "746", "748", "751", "752", "754", "758")
 
 

@@ -201,7 +201,7 @@ class University:
         )
 
 
-class Correction(NamedTuple):
+class InstitutionCorrection(NamedTuple):
     """What a school says of an institution, or of one programme's fee.
 
     Whatever is empty stays as it was.

@@ -69,8 +69,7 @@ class Summary(OfClass):
     scores = models.JSONField(default=dict)  # paper or block -> score
 
     class Meta:
-        # With these, a cohort is counted from an index alone, and its most urgent students need no
-        # sorting.
+        # With these a cohort is counted from an index alone, and comes sorted by urgency.
         indexes = [
             models.Index(fields=["school", "exam_year", *COUNTED, "class_name"]),
             models.Index(fields=["school", "exam_year", *STILL_TO_DO, "class_name"]),

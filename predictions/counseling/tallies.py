@@ -57,8 +57,7 @@ def _add_score(tally: Tally, measure: Block, outlook: Outlook) -> None:
     tally.results += estimate.real
     tally.score_sum += estimate.score
     tally.national_sum += nation.mean / parts
-    # A student is spread over their range: counting forecasts alone would draw the school too
-    # narrow.
+    # A student is spread over their range, or the school would look more uniform than it is.
     tally.bands = _plus(tally.bands, _bands([estimate.chance_of(edge) for edge in BAND_EDGES]))
     tally.national_bands = _plus(tally.national_bands, _national_bands(nation, parts))
 

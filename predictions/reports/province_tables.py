@@ -1,5 +1,6 @@
-"""Reading a province's mean scores: a row for each subject, or a row for each province with a
-column for each subject.
+"""Reading a province's mean scores.
+
+A table has a row for each subject, or a row for each province and a column for each subject.
 """
 
 import re

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import F, Q
 from django.utils import timezone
 
-from predictions.scores import live
+from predictions.scores import live_forecasts
 from predictions.scores.apps import queue_retraining
 from predictions.scores.cohorts import Enrolled, read_cohorts
 from predictions.scores.forest.forecasting import Forecaster
@@ -79,7 +79,7 @@ def renew_for(school: School, student_ids: Collection[int]) -> None:
     """
     renewal, cohorts = Renewal(school), read_cohorts(school, only=student_ids)
     for students in cohorts:
-        if forecaster := live.forecaster_for(school, students.cohort.year):
+        if forecaster := live_forecasts.forecaster_for(school, students.cohort.year):
             renewal.add(students, forecaster)
         elif students.cohort.share_waiting():  # the first of a new cohort
             queue_retraining(school)

@@ -48,8 +48,7 @@ class Rules:
     law_floor: float | None = None
     law_paper_floor: float | None = None  # out of 10, in Toán or Văn
 
-    # Other methods than the exam need a grade-12 level, and either an exam total or a graduation
-    # score.
+    # Ways in besides the exam need a grade-12 level, and an exam total or a graduation score.
     teaching_law_other_total: float | None = None
     medicine_other_total: float | None = None
     nursing_other_total: float | None = None

@@ -9,7 +9,7 @@ from predictions.admissions.advice.routes import openings, unrated_ways
 from predictions.admissions.chances import ways, wording
 from predictions.admissions.chances.assessment import assess
 from predictions.admissions.chances.candidate import ExamCandidate
-from predictions.admissions.chances.marks import Marks, marks_of
+from predictions.admissions.chances.transcript import TranscriptMarks, marks_of
 from predictions.catalogue.overlay import build
 from predictions.catalogue.types import Band
 from predictions.situation.rules import built_in_rules
@@ -29,7 +29,7 @@ CONFIRMED = UniversityRule(takes_transcripts=True)
 
 def marks(mark, terms=6, **exceptions):
     subjects = dict.fromkeys(SUBJECTS, mark) | exceptions
-    return Marks(subjects, subjects, terms, grade12_terms=max(terms - 4, 0))
+    return TranscriptMarks(subjects, subjects, terms, grade12_terms=max(terms - 4, 0))
 
 
 def by_transcript(score, number=0, **changes):

@@ -1,6 +1,6 @@
 import pytest
 
-from predictions.catalogue.reader.years import admission_year
+from predictions.catalogue.reader.title_words import admission_year
 from students.core.messages import InputError
 from students.tables.headers import header_key, stacked
 from students.tables.lines import Kind

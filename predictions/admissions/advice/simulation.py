@@ -39,14 +39,14 @@ def cleared(assessment: Assessment, chances: Sequence[Chance]) -> np.ndarray:
     )
     margins = scores - cutoffs(assessment, chances)
 
-    # An exam under the minimum total closes the ways in that do not count it otherwise, all in the
-    # same years.
+    # A way in by transcript or test still needs the minimum exam total. In the years that miss it,
+    # all such wishes fail together.
     core, core_shock = scoring.core_total(YEARS)
     exam = core + math.sqrt(core_shock) * SHOCK_IN_SCORES
     is_bound = assessment.offers.degree[rows] & ~assessment.offers.by_exam[rows]
     margins[is_bound] = np.minimum(margins[is_bound], exam - (assessment.rules.minimum_total or 0))
-    # The years in which the student fails to graduate are the worst for every wish, and in the same
-    # order.
+    # The years in which the student fails to graduate must be missed for every wish together. So
+    # they get margins far below any real one, the same for all wishes.
     if failing := round((1 - assessment.pass_chance) * YEARS):
         margins[:, np.argsort(core)[:failing]] = np.arange(failing) - YEARS - FULL_SCALE
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from predictions.admissions.chances.marks import Marks
+from predictions.admissions.chances.transcript import TranscriptMarks
 from predictions.scores.forest.outlook import Outlook
 from predictions.situation.draws import Array
 from predictions.situation.rules import FULL_SCALE, Rules
@@ -19,7 +19,7 @@ class ExamCandidate:
     group: str = ""
     bonus: float = 0.0
     pass_chance: float = 1.0  # of graduating, without which nobody is admitted
-    marks: Marks | None = None
+    marks: TranscriptMarks | None = None
     credentials: Mapping[str, float] = field(default_factory=dict)  # test or certificate -> score
     graduation: tuple[float, float] = (0, 0)  # the graduation score and its standard deviation
 

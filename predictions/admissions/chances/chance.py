@@ -40,7 +40,7 @@ class Chance:
     odds: Odds = field(repr=False, compare=False)
     row: int
     probability: float
-    # Said in place of any obstacle, such as that it needs other electives.
+    # A condition on the chance, such as choosing other electives. It replaces any other warning.
     proviso: Message | None = None
 
     @property

@@ -14,7 +14,8 @@ from predictions.admissions.chances.offers import Offers
 from predictions.admissions.chances.ways import METHODS
 from predictions.situation.draws import Array
 
-# Of the exam's difficulty: a table of percentiles cancels it, and a fixed one passes it on.
+# The share of a change in the exam's difficulty that reaches cut-offs by other methods. A
+# university that converts by percentiles passes none on, and one with a fixed table all of it.
 OTHER_METHODS_FOLLOW = 0.5
 TABLE_PERSISTS = 0.8  # the correlation of one year's table with the next
 THRESHOLD_FOLLOWS = 0.3  # of a change of table; a threshold such as 600 in V-ACT is set by hand

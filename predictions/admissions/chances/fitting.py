@@ -27,7 +27,7 @@ from predictions.scores.forest.national import NORMAL, National
 from predictions.situation.draws import Array
 from predictions.situation.rules import built_in_rules
 
-OLDEST = 3
+OLDEST = 3  # years; the longest gap between two cut-offs that a fit learns from
 AGEINGS = np.arange(0.2, 0.81, 0.05)  # never none, whatever a pair of odd years may suggest
 LEAST_TIE = 0.05  # a few years cannot show how far a whole year may stray
 OTHER_RISES = np.arange(0, 3.1, 0.25).tolist()

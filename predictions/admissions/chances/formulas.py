@@ -30,8 +30,8 @@ class Part(NamedTuple):
     table: tuple[Band, ...] = ()
 
 
-# Thousands of programmes share each formula, so the functions below cache them and they compare by
-# identity.
+# Thousands of programmes share each formula. So the functions below cache formulas, and two are
+# equal only if they are one object.
 @dataclass(frozen=True, eq=False)
 class Formula:
     combination: str  # empty for a test

@@ -72,8 +72,7 @@ class Offers:
         self.certified = self.menus.certified[self.menu]
         self.uses_exam = self.menus.uses_exam[self.menu]
 
-        # A cut-off by another method is taken to move as its programme's cut-off on exam scores
-        # does.
+        # A cut-off by another method is taken to follow its programme's exam cut-off.
         first = self.spread(self.starts, int)
         self.level = np.where(self.by_exam | ~self.by_exam[first], self.last, self.last[first])
         self.paired = ~self.by_exam & self.by_exam[first] & (self.year == self.year[first])
@@ -151,7 +150,7 @@ class Menus:
         self.tokens = np.random.default_rng(0).integers(1, 2**56, len(self.formulas))[
             self.entry_formula
         ]
-        # Is on a menu that uses the exam.
+        # For each formula, whether it is on a menu that uses the exam.
         self.takes_exam = np.zeros(len(self.formulas), dtype=bool)
         self.takes_exam[self.entry_formula[self.uses_exam[self.entry_menu]]] = True
         self.index_parts()

@@ -13,7 +13,7 @@ from predictions.admissions import credentials, services
 from predictions.admissions.advice.routes import CERTIFICATE, openings
 from predictions.admissions.adviser import Adviser
 from predictions.admissions.applicants import Applicant, get_applicant
-from predictions.admissions.views.navigation import back_to
+from predictions.admissions.views.responses import back_to
 from predictions.catalogue.methods import METHOD_NAMES
 from students.access import STAFF_AND_STUDENTS, Request, allow
 from students.core.forms import OwnChangesOnly, ScoreField, posted

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_GET, require_POST
 from predictions.admissions.july import calendar, checklist
 from predictions.admissions.july.calendar import Event, calendar_of
 from predictions.admissions.models import Tick
-from predictions.admissions.views.navigation import back_to
+from predictions.admissions.views.responses import back_to
 from students.access import STAFF_AND_STUDENTS, Request, allow, get_student
 from students.core.forms import DayField, OwnChangesOnly, posted
 from students.models import Role

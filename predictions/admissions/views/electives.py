@@ -7,7 +7,7 @@ from predictions.admissions import services
 from predictions.admissions.advice.electives import half_point_gains, roughly_best_first
 from predictions.admissions.adviser import Adviser
 from predictions.admissions.applicants import get_applicant
-from predictions.admissions.views.navigation import advice_page, back_to
+from predictions.admissions.views.responses import advice_page, back_to
 from predictions.admissions.views.subjects import still_chooses_subjects
 from students import curriculum
 from students.access import STAFF, STAFF_AND_STUDENTS, Request, allow, get_student

@@ -15,7 +15,7 @@ from predictions.admissions.adviser import Adviser, name_of_major
 from predictions.admissions.applicants import get_applicant
 from predictions.admissions.forms import FiltersForm, InterestsForm
 from predictions.admissions.interests import TYPES, strongest
-from predictions.admissions.views.navigation import advice_page, back_to
+from predictions.admissions.views.responses import advice_page, back_to
 from predictions.admissions.views.subjects import still_chooses_subjects
 from students.access import STAFF_AND_STUDENTS, Request, allow
 from students.core.forms import posted

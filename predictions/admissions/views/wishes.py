@@ -10,7 +10,7 @@ from predictions.admissions.advice.wishlist import NO_SAFE_CHOICE, WishLine, Wis
 from predictions.admissions.adviser import Adviser
 from predictions.admissions.applicants import get_applicant
 from predictions.admissions.models import Outcome
-from predictions.admissions.views.navigation import advice_page, back_to
+from predictions.admissions.views.responses import advice_page, back_to
 from predictions.catalogue.store import catalogue_for
 from students.access import STAFF_AND_STUDENTS, Request, allow, get_student
 from students.core.language import say

@@ -10,7 +10,7 @@ from predictions.catalogue import identity
 from predictions.catalogue.notes import NOTES
 from predictions.catalogue.places import regions
 from predictions.catalogue.reader import reading
-from predictions.catalogue.reader.scoring import LOWEST_TOTAL
+from predictions.catalogue.reader.scales import LOWEST_TOTAL
 from predictions.catalogue.subjects import combinations_in
 from predictions.catalogue.types import OWN_NOTICE, Band, Cutoff, Fee, University
 from students.names import tidy

@@ -9,8 +9,7 @@ from functools import lru_cache
 from predictions.catalogue import identity
 from predictions.catalogue.directory import Directory
 from predictions.catalogue.reader.remarks import method_in, method_named, remarks_in
-from predictions.catalogue.reader.title_words import ADMISSIONS
-from predictions.catalogue.reader.years import admission_year
+from predictions.catalogue.reader.title_words import ADMISSIONS, admission_year
 from predictions.catalogue.spelling import university_key, words
 from students import years
 from students.core.messages import InputError, gettext_noop

@@ -13,11 +13,18 @@ from predictions.catalogue.identity import key_of, level_of
 from predictions.catalogue.places import province_of
 from predictions.catalogue.reader.context import TableContext, context_of, text_of, year_of
 from predictions.catalogue.reader.findings import Findings, Place, RowProblem
+from predictions.catalogue.reader.title_words import admission_year
 from predictions.catalogue.reader.vocabulary import COLUMNS, COMMON_COLUMNS
-from predictions.catalogue.reader.years import admission_year
 from predictions.catalogue.snapshot import Catalogue
 from predictions.catalogue.spelling import spelled_out, words
-from predictions.catalogue.types import HIGHEST_FEE, Correction, Cutoff, Fee, Programme, University
+from predictions.catalogue.types import (
+    HIGHEST_FEE,
+    Cutoff,
+    Fee,
+    InstitutionCorrection,
+    Programme,
+    University,
+)
 from students.core.messages import InputError, gettext_noop, locating
 from students.tables import cells
 from students.tables.grids import Cell, File, read_grids
@@ -107,7 +114,7 @@ VOCABULARY = InstitutionVocabulary()
 class InstitutionFindings(Findings):
     """Its cut-offs are the trades that colleges are newly said to teach."""
 
-    corrections: list[Correction] = field(default_factory=list)
+    corrections: list[InstitutionCorrection] = field(default_factory=list)
 
 
 def read(
@@ -174,7 +181,7 @@ def read_row(
     level = known.level if known else level_of("", text["level"], university.name)
     code, name = cells.code(record.get("programme_code", ""))[:60], text["programme_name"]
     fee = fee_in(record, context, own=bool(code or name))
-    institution = Correction(
+    institution = InstitutionCorrection(
         university.code,
         university.name,
         province=province_in(text["province"]) or ("" if known else university.province),
@@ -211,7 +218,7 @@ def read_row(
     found.corrections.append(institution)
     if fee:
         found.corrections.append(
-            Correction(university.code, university.name, programme_key=key, fee=fee)
+            InstitutionCorrection(university.code, university.name, programme_key=key, fee=fee)
         )
 
 
@@ -226,8 +233,7 @@ def university_of(
         raise InputError(UNKNOWN_CODE, value=university.code)
     if clash := directory.clash(university):
         raise InputError(clash)
-    # A known name under a code of the file's own is no new institution, unless it is in another
-    # province.
+    # A known name with the file's own code is the known institution, unless its province differs.
     namesake = directory.named(university.name)
     if (
         university.code not in directory.known

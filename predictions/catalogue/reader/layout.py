@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from predictions.catalogue.reader.context import text_of
 from predictions.catalogue.reader.remarks import method_named, remarks_in
-from predictions.catalogue.reader.years import admission_year
+from predictions.catalogue.reader.title_words import admission_year
 from predictions.catalogue.spelling import words
 from predictions.catalogue.subjects import combinations_in, doubled_in
 from students.tables.grids import Cell

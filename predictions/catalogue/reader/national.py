@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from predictions.catalogue.reader.years import admission_year
+from predictions.catalogue.reader.title_words import admission_year
 from students.core.messages import InputError, gettext_noop
 from students.tables import limits
 from students.tables.grids import Cell, Grid

@@ -13,7 +13,7 @@ from predictions.catalogue.reader.context import TableContext, context_of, text_
 from predictions.catalogue.reader.findings import Findings, Place
 from predictions.catalogue.reader.layout import score_columns
 from predictions.catalogue.reader.rows import NO_SCORE, RowReader
-from predictions.catalogue.reader.scoring import classify, doubtful_30s
+from predictions.catalogue.reader.scales import classify, doubtful_30s
 from predictions.catalogue.reader.vocabulary import CatalogueVocabulary, is_conversion_table
 from predictions.catalogue.study_fields import major_in
 from predictions.catalogue.types import Cutoff, University
@@ -92,8 +92,8 @@ def _read_file(
     reading: Findings,
 ) -> None:
     kept, skipped = len(reading.cutoffs) + len(reading.bands), len(reading.skipped)
-    # Of two rows for one programme the later is used, and a hidden sheet is the likelier to be a
-    # draft.
+    # Of two rows for one programme the later is used. A hidden sheet is likelier to be a draft, so
+    # it is read first.
     found = find_tables(sorted(grids, key=lambda grid: not grid.hidden), VOCABULARY, mapping)
     reading.note(name, found.notices)
     for stack in found.stacks:

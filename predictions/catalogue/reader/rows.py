@@ -10,7 +10,7 @@ from predictions.catalogue.reader.context import TableContext, text_of, year_of
 from predictions.catalogue.reader.findings import Findings, Place, RowProblem
 from predictions.catalogue.reader.layout import ScoreColumn, own_columns, score_columns
 from predictions.catalogue.reader.remarks import method_named, remarks_in
-from predictions.catalogue.reader.scoring import by_combination, scale_in, score_in
+from predictions.catalogue.reader.scales import by_combination, scale_in, score_in
 from predictions.catalogue.reader.vocabulary import heading_in
 from predictions.catalogue.spelling import words
 from predictions.catalogue.subjects import TALENT, combinations_in, doubled_in
@@ -140,8 +140,7 @@ class RowReader:
     def _completed(self, record: dict[str, Cell], scores: Scores) -> tuple[dict[str, Cell], Scores]:
         given = {meaning for meaning, cell in record.items() if text_of(cell)}
         inherited = [] if given.intersection(_UNIVERSITY) else [*_UNIVERSITY, "province", "year"]
-        # A score with nothing to tell it from the row above is more likely a total than that
-        # programme's.
+        # A score with nothing to tell it from the row above is most likely a total.
         if given.isdisjoint(_PROGRAMME) and not given.isdisjoint(_TELLS_ROWS_APART):
             inherited += [*_PROGRAMME, "level", "scale"]
             scores = scores or (self._scores_above if "combinations" in given else [])

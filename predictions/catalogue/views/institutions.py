@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from predictions.catalogue import services, store
 from predictions.catalogue.forms import FeeForm, InstitutionForm
 from predictions.catalogue.snapshot import Catalogue
-from predictions.catalogue.types import Correction, University
+from predictions.catalogue.types import InstitutionCorrection, University
 from predictions.catalogue.views.programmes import get_programme
 from students.access import COUNSELORS, Request, allow
 from students.core.exports.views import send_or_order
@@ -66,7 +66,7 @@ def fee(request: Request, key: str) -> HttpResponse:
         posted(request), fee=programme.fee if programme.fee and programme.fee.own else None
     )
     if form.is_valid():
-        correction = Correction(
+        correction = InstitutionCorrection(
             university.code, university.name, programme.key, fee=form.fee(own=True)
         )
         services.correct_by_hand(

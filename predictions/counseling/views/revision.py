@@ -29,7 +29,7 @@ CLASSES_PRINTED_AT_ONCE = 8
 CLASSES_PREVIEWED = 12
 
 
-class Row(NamedTuple):
+class MemberRow(NamedTuple):
     member: Member
     now: str  # the names of classes
     due: str
@@ -198,11 +198,11 @@ def _context(lists: ClassLists) -> dict[str, Any]:
     return {"lists": lists, "plan": lists.plan, "may_edit": lists.cohort.user.role in COUNSELORS}
 
 
-def _row(lists: ClassLists, member: Member, due: int | None = None) -> Row:
+def _row(lists: ClassLists, member: Member, due: int | None = None) -> MemberRow:
     now, tick = lists.names[member.number], f"{member.pk}-{member.number}"
     if due is None:
-        return Row(member, now, "", tick)
-    return Row(member, now, lists.names[due], f"{tick}-{due}")
+        return MemberRow(member, now, "", tick)
+    return MemberRow(member, now, lists.names[due], f"{tick}-{due}")
 
 
 def _moves_posted(request: Request) -> list[plans.ClassMove]:

@@ -153,17 +153,17 @@ class PastEvidence:
         return [rule for rule in ranked if surprise[rule] > 2]
 
     def _columns(self, reducts: list[tuple[int, ...]]) -> list[Json]:
-        columns: list[Json] = [
-            {
-                "name": name,
-                "gain": id3.information_gain(
-                    cross_count(self.codes[:, column], self.past.enrolled, 2)
-                ),
-                "in_core": column in self.rough.core,
-                "in_reduct": any(column in reduct for reduct in reducts),
-            }
-            for column, name in enumerate(self.coding.names)
-        ]
+        columns: list[Json] = []
+        for column, name in enumerate(self.coding.names):
+            counts = cross_count(self.codes[:, column], self.past.enrolled, 2)
+            columns.append(
+                {
+                    "name": name,
+                    "gain": id3.information_gain(counts),
+                    "in_core": column in self.rough.core,
+                    "in_reduct": any(column in reduct for reduct in reducts),
+                }
+            )
         return sorted(columns, key=lambda column: -column["gain"])
 
     def _approximation(self) -> Json:
@@ -189,14 +189,16 @@ class PastEvidence:
         for is_of_kind in (all_enrolled, none_enrolled, mixed):
             shown += largest[is_of_kind[largest]][:2].tolist()
         rows, cells = first_rows(numbers)[shown].tolist(), self.rough.discernibility(shown)
-        return [
-            {
-                "conditions": [
-                    self._condition(*test) for test in enumerate(self.codes[row].tolist())
-                ],
-                "enrolled": int(yes[number]),
-                "total": int(no[number] + yes[number]),
-                "cells": [self._names(cells.get((other, row), ())) for other in rows[:position]],
-            }
-            for position, (number, row) in enumerate(zip(shown, rows, strict=True))
-        ]
+        matrix: list[Json] = []
+        for position, (number, row) in enumerate(zip(shown, rows, strict=True)):
+            conditions = [self._condition(*test) for test in enumerate(self.codes[row].tolist())]
+            differences = [self._names(cells.get((other, row), ())) for other in rows[:position]]
+            matrix.append(
+                {
+                    "conditions": conditions,
+                    "enrolled": int(yes[number]),
+                    "total": int(no[number] + yes[number]),
+                    "cells": differences,
+                }
+            )
+        return matrix

@@ -39,8 +39,7 @@ class QuotaPlan:
 
 
 class Intake:
-    """Candidates in the order in which they get offers: best score first, and those with no score
-    last.
+    """Candidates in the order of their offers: best score first, and those with no score last.
 
     Given a shock to everyone's log odds, a head count is close to normal; its distribution is the
     mean over the shocks.

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
-from predictions.catalogue.reader.years import admission_year
+from predictions.catalogue.reader.title_words import admission_year
 from predictions.enrolment.lists import headings
 from predictions.enrolment.lists.values import is_far_ahead
 from predictions.enrolment.lists.vocabulary import (
@@ -81,7 +82,10 @@ def read_sheets(
     """The sheets that list candidates, and remarks on what was passed over."""
     with locating(file_name), naming_formulas(grids := read_grids(data)):
         stacks, notices = find_tables(grids, VOCABULARY, mapping or {})
-        if not (found := [sheet for stack in stacks for sheet in _sheets(file_name, stack)]):
+        found: list[ListSheet] = []
+        for stack in stacks:
+            found += _sheets(file_name, stack)
+        if not found:
             raise InputError(gettext_noop("The file lists no candidates."))
         for sheet in found:
             if is_far_ahead(sheet.stated_year):
@@ -114,7 +118,7 @@ def _prominence(sheet: ListSheet) -> tuple[bool, int]:
 
 
 def headings_of(sheets: Iterable[ListSheet]) -> list[str]:
-    return headings.distinct(heading for sheet in sheets for heading in sheet.columns)
+    return headings.distinct(chain.from_iterable(sheet.columns for sheet in sheets))
 
 
 def _sheets(file_name: str, stack: Stack) -> list[ListSheet]:
@@ -182,7 +186,7 @@ def _dated(sheet: ListSheet) -> Message:
 
 def _uncounted(sheet: ListSheet) -> Iterator[Message]:
     table = sheet.table
-    lines = table.below_the_title(line for section in table.sections for line in section.lines)
+    lines = table.below_the_title(chain.from_iterable(section.lines for section in table.sections))
     if numbers := [line.number for line in (*lines, *table.footer) if not year_under([line]).value]:
         template = gettext_noop(
             "%(sheet)s: these rows are totals or nearly empty, and are not counted: %(rows)s."

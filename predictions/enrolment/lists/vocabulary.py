@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 from statistics import median
 
-from predictions.catalogue.reader.title_words import ADMISSIONS
-from predictions.catalogue.reader.years import admission_year
+from predictions.catalogue.reader.title_words import ADMISSIONS, admission_year
 from predictions.enrolment.lists import headings
 from students.core.messages import InputError, gettext_noop
 from students.grades.sheets.vocabulary import Grades

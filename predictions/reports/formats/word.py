@@ -1,5 +1,7 @@
-"""A report that the school can edit, laid out as Vietnamese offices expect: A4, Times New Roman,
-and the school beside the national motto.
+"""A report in Word, which the school can edit.
+
+It is laid out as Vietnamese offices expect: A4, Times New Roman, and the school beside the national
+motto.
 """
 
 from collections.abc import Sequence

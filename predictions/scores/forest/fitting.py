@@ -121,8 +121,7 @@ def _fit_stage(pasts: list[Past], number: int, with_forest: bool) -> tuple[Stage
         return None, Kinship()
     stage = replace(prior, weights=_weights(examples, prior.weights))
     linear = stage.linear(examples.rows, examples.subjects)
-    # Each cohort's level in each subject is set aside, so that the rest describes students and not
-    # years.
+    # Each cohort's level in each subject is set aside, so the rest describes students, not years.
     errors = _within_groups(examples.standings - linear, examples.groups)
     level, level_sd = _levels(examples, examples.standings - linear, pasts, prior.noise_sd)
     # Errors are larger in the exam since 2025. That is taken out here, and put back for the year

@@ -68,8 +68,7 @@ class Forecaster:
         exam = exam_of(self.year)
         rows = model_rows(self.scale.standardise(cohort.marks), self.year)
         own_stage = stages(cohort.marks)
-        # A subject with no marks is forecast by the model for the student's latest term in any
-        # subject.
+        # A subject with no marks takes the model for the student's latest term in any subject.
         latest = np.maximum(own_stage.max(axis=1, keepdims=True), 0)
         stage_of = np.where(own_stage < 0, latest, own_stage)
         middle, noise_sd, level_sd = np.empty((3, *own_stage.shape))

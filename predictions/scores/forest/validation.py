@@ -186,8 +186,7 @@ def _sums(cohort: Cohort) -> Iterator[tuple[str, dict[str, float], Array]]:
     for code in TRADITIONAL:
         yield code, dict.fromkeys(all_combinations()[code].papers, 1.0), everyone
     for code, block in curriculum.blocks(cohort.year).items():
-        # A block's mean is over the papers that were sat, so students are grouped by which those
-        # were.
+        # A block's mean is over the papers that were sat, so students are grouped by those papers.
         sat = np.isfinite(cohort.results[:, [cohort.papers.index(paper) for paper in block]])
         # As bits: 0b101 is the first paper and the third.
         patterns = sat @ 2 ** np.arange(len(block))

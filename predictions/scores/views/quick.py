@@ -72,8 +72,10 @@ class QuickForm(forms.Form):
 def quick(request: Request) -> HttpResponse:
     form, outlook = QuickForm(posted(request)), None
     if form.is_valid():
-        from predictions.scores import live
+        from predictions.scores import live_forecasts
 
-        outlook = live.quick_outlook(request.school, form.cleaned_data["exam_year"], form.marks())
+        outlook = live_forecasts.quick_outlook(
+            request.school, form.cleaned_data["exam_year"], form.marks()
+        )
         outlook = replace(outlook, language=form.cleaned_data["language"] or outlook.language)
     return render(request, "scores/quick.html", {"form": form, "outlook": outlook})

@@ -26,11 +26,11 @@ class WhatIfForm(forms.Form):
 
 @forecast_page("situation/what_if.html")
 def what_if(request: Request, situation: Situation) -> Context:
-    from predictions.scores import cohorts, live
+    from predictions.scores import cohorts, live_forecasts
     from predictions.scores.forest import explaining
 
     student = situation.student
-    forecaster = live.forecaster_for(request.school, student.exam_year)
+    forecaster = live_forecasts.forecaster_for(request.school, student.exam_year)
     marks = cohorts.read_student(student)
     if not forecaster or not situation.to_prepare:
         return None

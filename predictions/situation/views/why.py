@@ -15,11 +15,11 @@ from students.models import Student
 
 @forecast_page("situation/why.html")
 def why(request: Request, situation: Situation) -> Context:
-    from predictions.scores import cohorts, live
+    from predictions.scores import cohorts, live_forecasts
     from predictions.scores.forest.explaining import explain
 
     student, outlook = situation.student, situation.outlook
-    if not (forecaster := live.forecaster_for(request.school, student.exam_year)):
+    if not (forecaster := live_forecasts.forecaster_for(request.school, student.exam_year)):
         return None
     explanations = explain(forecaster, cohorts.read_student(student))
     papers = []

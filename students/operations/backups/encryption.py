@@ -1,5 +1,6 @@
-"""A backup under a passphrase, for carrying away. libsodium does the work: Argon2id, then its
-secretstream.
+"""A backup under a passphrase, for carrying away.
+
+libsodium does the work: Argon2id, then its secretstream.
 
 The file is MAGIC, the salt, the stream's header, and sealed chunks, each after its length in four
 bytes. The first chunk is empty, which tells a wrong passphrase from a damaged file. The last is

@@ -9,7 +9,7 @@ from predictions.admissions import credentials
 from predictions.admissions.chances.assessment import assess
 from predictions.admissions.chances.candidate import ExamCandidate
 from predictions.admissions.chances.chance import Chance
-from predictions.admissions.chances.marks import Marks
+from predictions.admissions.chances.transcript import TranscriptMarks
 from predictions.catalogue.store import catalogue_for
 from predictions.scores.forest.outlook import Outlook
 from predictions.situation.graduation import GraduationRecord
@@ -101,7 +101,7 @@ class Command(SituCommand):
         marks = None
         if options["transcript"] is not None:
             means = marks_in("--transcript", options["transcript"], year, languages)
-            marks = Marks(means, grade12=means)
+            marks = TranscriptMarks(means, grade12=means)
             if len(means) < FEWEST_MARKS:
                 self.stderr.write(
                     "For the level and the average, the other subjects are taken to be like these."

@@ -23,7 +23,7 @@ SUBJECT_ROWS = {subject: row for row, subject in enumerate(curriculum.SUBJECT_NA
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class TranscriptMarks:
     means: Mapping[str, float]  # each subject's, over the three years
     grade12: Mapping[str, float]
     terms: int = ALL_TERMS  # how many are on record
@@ -69,7 +69,7 @@ class Marks:
 
 def marks_of(
     years: Mapping[int, Mapping[str, float]], terms: Mapping[int, int], level: str = ""
-) -> Marks | None:
+) -> TranscriptMarks | None:
     """From each grade's latest marks, and how many of its terms they cover.
 
     None with no marks at all.
@@ -87,4 +87,4 @@ def marks_of(
     for subject, latest in current.items():
         mean = fmean(years.get(grade, {}).get(subject, latest) for grade in curriculum.GRADES)
         means[subject] = curriculum.round_half_up(round(mean, 9), 2)
-    return Marks(means, current, sum(terms.values()), terms.get(12, 0), level)
+    return TranscriptMarks(means, current, sum(terms.values()), terms.get(12, 0), level)

@@ -1,3 +1,5 @@
+"""The responses that the pages of advice share."""
+
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse

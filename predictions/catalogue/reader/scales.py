@@ -1,4 +1,4 @@
-"""What kind of score a cut-off is.
+"""What kind of score a cut-off is: its scale, and whether it is a total of exam papers.
 
 In doubt it is left unclear, never taken for a total of three exam papers.
 """
