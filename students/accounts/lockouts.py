@@ -28,7 +28,9 @@ COOKIE_LIFE = timedelta(days=365)
 def counted_as(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
     """The name under which django-axes counts this attempt."""
     username = (credentials or request.POST).get("username", "")
-    key = _key(request.COOKIES.get(_cookie_name(), ""), username)
+    if not (browser := request.COOKIES.get(_cookie_name())):
+        return username
+    key = _key(browser, username)
     return key if KnownBrowser.objects.filter(key=key).exists() else username
 
 

@@ -28,3 +28,11 @@ def test_the_report_card_is_one_sentence_on_the_overview(world):
     text = get(world.counselor, "dashboard").text
     assert "missed by about 0.7 points" in text
     assert reverse("scores:model") in text
+
+
+def test_a_page_that_a_script_asks_for_comes_without_the_menu(world):
+    client, address = signed_in(world.counselor), reverse("counseling:roster")
+    assert 'id="menu"' in client.get(address).text
+    renewed = client.get(address, headers={"HX-Request": "true"}).text
+    assert 'id="menu"' not in renewed
+    assert 'id="main"' in renewed

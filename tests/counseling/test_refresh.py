@@ -2,6 +2,7 @@
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from predictions.catalogue.store import catalogue_for
 from predictions.counseling.models import MockResult, MockTally, Summary, Tally
@@ -93,6 +94,21 @@ def test_a_backlog_of_wishes_and_corrections_is_one_job(world, cohort):
     scope = Scope.from_json(Job.objects.get().payload)
     assert scope.students == {student.pk for student in (*cohort[:5], cohort[9])}
     assert scope.to_forecast == {cohort[9].pk}
+
+
+def test_a_change_during_a_refresh_waits_a_moment_for_others_to_join_it(world, cohort, monkeypatch):
+    def change_meanwhile(*_):
+        announce_change(world.school, [cohort[1]], marks=False)
+
+    monkeypatch.setattr("predictions.counseling.tasks.renew_for", change_meanwhile)
+    announce_change(world.school, [cohort[0]])
+    run_jobs()
+    announce_change(world.school, [cohort[2]], marks=False)
+    waiting = Job.objects.unfinished().get()
+    assert Scope.from_json(waiting.payload).students == {cohort[1].pk, cohort[2].pk}
+    monkeypatch.setattr(timezone, "now", lambda: waiting.not_before)
+    run_jobs()
+    assert not Job.objects.unfinished()
 
 
 def test_a_retraining_goes_ahead_of_a_refresh_that_was_queued_first(world, cohort):

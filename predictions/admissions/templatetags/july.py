@@ -1,9 +1,7 @@
-from collections.abc import Mapping
 from typing import Any
 
 from django import template
 from django.utils import timezone
-from django.utils.html import format_html_join
 
 from predictions.admissions.july.calendar import calendar_of
 from predictions.admissions.july.past_students import attempts_at, by_year
@@ -30,16 +28,3 @@ def past_students(request: Request, programme: Programme, catalogue: Catalogue) 
         return {}
     years = by_year(attempts_at(programme, catalogue, request.user))
     return {"user": request.user, "programme": programme, "years": years}
-
-
-@register.simple_tag
-def many_options(offered: Mapping[str, str], chosen: str) -> str:
-    """As `options`, without a template.
-
-    A class's page has about a thousand, and through the template they cost nearly one more bare
-    page.
-    """
-    rows = (
-        (value, " selected" if value == chosen else "", text) for value, text in offered.items()
-    )
-    return format_html_join("", '<option value="{}"{}>{}</option>', rows)

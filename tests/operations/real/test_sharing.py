@@ -75,10 +75,13 @@ def test_pages_are_read_while_more_sign_ins_than_threads_wait_for_a_long_write(s
         for _ in range(10):
             assert student.get(page).status == 200
         assert counselor.get(page).status == 200
+        # Which notes what it shows.
+        assert student.get(f"/students/{school.student}/").status == 200
         assert not any(sign_in.done() for sign_in in sign_ins)
         importer.rollback()
     assert {sign_in.result().status for sign_in in sign_ins} == {200}
     wait_until(lambda: school.value(views) == 1)
+    wait_until(lambda: school.value("SELECT COUNT(*) FROM scores_forecast WHERE seen != '{}'") == 1)
 
 
 def test_backup_and_restore_while_a_student_reads_and_a_retraining_runs(school):
