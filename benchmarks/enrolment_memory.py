@@ -58,10 +58,13 @@ def write_lists(folder: Path, share: float, extension: str) -> list[Path]:
     return paths
 
 
+def own_peak_mib() -> float:
+    return harness.peak_kib(Path("/proc/self/status").read_text()) / 1024
+
+
 def peak_mib() -> float:
     """Of this process, or of the one that parses a workbook for it, whichever took more."""
-    own = harness.peak_kib(Path("/proc/self/status").read_text())
-    return max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) / 1024
+    return max(own_peak_mib(), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 
 
 def through_the_pages(paths: list[Path]) -> float:
@@ -103,7 +106,8 @@ def through_the_pages(paths: list[Path]) -> float:
         start = time.process_time()
         step()
         seconds = time.process_time() - start
-        print(f"{name}: {seconds:.0f} s of CPU, peak so far {peak_mib():.0f} MiB", flush=True)
+        peaks = f"{own_peak_mib():.0f} MiB, or {peak_mib():.0f} counting the parser's process"
+        print(f"{name}: {seconds:.0f} s of CPU, peak so far {peaks}", flush=True)
     if school.jobs.exclude(state="done").exists():
         raise SystemExit("A job failed.")
     summary = Forecast.objects.get().summary

@@ -49,7 +49,8 @@ class File(NamedTuple):
     @classmethod
     def at(cls, path: str | Path) -> "File":
         """Enough of a file for `read_grids` to read or refuse it."""
-        name = Path(path).name or str(path)
+        # A name in an old encoding, as from a zip made on Windows, could not be stored as text.
+        name = (Path(path).name or str(path)).encode(errors="replace").decode()
         try:
             with Path(path).open("rb") as file:
                 return cls(name, file.read(limits.MAX_FILE_BYTES + 1))

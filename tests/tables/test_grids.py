@@ -122,6 +122,11 @@ def test_a_missing_file_is_an_input_error(tmp_path):
         File.at(tmp_path / "none.xlsx")
 
 
+def test_a_file_name_that_is_not_unicode_is_made_storable(tmp_path):
+    with pytest.raises(InputError, match=r"l\?p\.xlsx"):
+        File.at(tmp_path / "l\udcf3p.xlsx")
+
+
 @pytest.mark.parametrize(
     ("column", "row"), [("XFD", 1048576), ("A", 1048576), ("IV", 65536), ("XFD", 900)]
 )

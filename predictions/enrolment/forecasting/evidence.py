@@ -1,5 +1,6 @@
 """What the past shows, as JSON for the pages: effects, the tree, rules and telling columns."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -23,38 +24,49 @@ _EFFECT_ROWS = 500
 _SHOWN_LEAVES = 30
 _SHOWN_COLUMNS = 6
 _SHOWN_REDUCTS = 20
+# Of rules for enrolling, and again of rules against.
+_SHOWN_POSSIBLE_RULES = 3
+_SHOWN_CERTAIN_RULES = 2
+_SHORTENED_RULES = 40  # shortening one takes a pass over the table for each of its conditions
+_LEAST_SURPRISE = 2  # standard errors
 
 
 class PastEvidence:
     def __init__(self, past: History) -> None:
-        self.past, self.coding = past, Coding(past.table)
+        self.past = past
+        self.coding = Coding(past.table)
         self.codes = self.coding.codes(past.table)
-        self.rough = DecisionTable(self.codes, past.enrolled)
-        self.telling = RoughSets(past).columns
+        self.decisions = DecisionTable(self.codes, past.enrolled)
+        self.telling_columns = RoughSets(past).columns
 
     def to_json(self) -> Json:
-        reducts = self.rough.reducts()
+        reducts = self.decisions.reducts()
         return {
             "effects": self._effects(),
             "tree": self._tree(),
             "rules": self._rules(reducts[0]),
             "columns": self._columns(reducts),
             "reducts": [self._names(reduct) for reduct in reducts[:_SHOWN_REDUCTS] if reduct],
-            "telling": self._names(self.telling),
+            "telling": self._names(self.telling_columns),
             "reduct_count": len(reducts) if len(self.coding.names) <= ALL_REDUCTS_UP_TO else None,
             "approximation": self._approximation(),
             "matrix": self._matrix(),
         }
 
     def _condition(self, column: int, code: int) -> Json:
-        coder, condition = self.coding.coders[column], {"column": self.coding.names[column]}
-        if not isinstance(coder, Bands):
-            if code == coder.other:
-                return condition | {"other": True, "than": list(coder.values)}
-            return condition | {"value": coder.values[code]}
-        if code == coder.gap:
-            return condition | {"value": ""}
-        return condition | dict(zip(("at_least", "under"), coder.bounds(code), strict=True))
+        """What a code stands for: a word, any other word, a blank or a band of numbers."""
+        name, coder = self.coding.names[column], self.coding.coders[column]
+        if isinstance(coder, Bands):
+            if code == coder.gap:
+                return {"column": name, "value": ""}
+            at_least, under = coder.bounds(code)
+            return {"column": name, "at_least": at_least, "under": under}
+        if code == coder.other:
+            return {"column": name, "other": True, "than": list(coder.values)}
+        return {"column": name, "value": coder.values[code]}
+
+    def _conditions(self, tests: Iterable[tuple[int, int]]) -> list[Json]:
+        return [self._condition(column, code) for column, code in tests]
 
     def _names(self, columns: tuple[int, ...]) -> list[str]:
         return [self.coding.names[column] for column in columns]
@@ -70,47 +82,46 @@ class PastEvidence:
 
     def _node(self, node: id3.Node, depth: int) -> Json:
         drawn: Json = {"enrolled": node.counts[1], "total": node.total}
-        if (column := node.column) is None or not depth:
+        if node.column is None or not depth:
             return drawn
-        branches = [
-            self._node(branch, depth - 1) | {"condition": self._condition(column, code)}
-            for code, branch in node.branches.items()
-        ]
-        return drawn | {
-            "column": self.coding.names[column],
-            "gain": node.gain,
-            "branches": branches,
-        }
+        branches = []
+        for code, branch in node.branches.items():
+            condition = self._condition(node.column, code)
+            branches.append(self._node(branch, depth - 1) | {"condition": condition})
+        name = self.coding.names[node.column]
+        return drawn | {"column": name, "gain": node.gain, "branches": branches}
 
     def _effects(self) -> list[Json]:
         """How the regression's rate would move if everyone had a value, all else unchanged."""
-        model, sample = Regression(self.past), self.past.sample(_EFFECT_ROWS).table
-        usual = model.predict(sample).mean()
+        model = Regression(self.past)
+        sample = self.past.sample(_EFFECT_ROWS).table
+        usual_rate = model.predict(sample).mean()
         effects: list[Json] = []
         for column, name in enumerate(self.coding.names):
-            sizes = np.bincount(self.codes[:, column])
-            codes = [
-                code
-                for code in np.flatnonzero(sizes).tolist()
-                if "other" not in self._condition(column, code)
-            ]
+            codes = self._nameable_codes(column)
             if len(codes) < 2:
                 continue
-            supposed = pd.concat(
-                sample.assign(**{name: self._typical(column, code)}) for code in codes
-            )
-            changes = model.predict(supposed).reshape(len(codes), -1).mean(axis=1) - usual
+            # One copy of the sample for each code, forecast in a single call.
+            copies = [sample.assign(**{name: self._typical(column, code)}) for code in codes]
+            rates = model.predict(pd.concat(copies)).reshape(len(codes), -1).mean(axis=1)
+            changes = rates - usual_rate
             values = []
             for code, change in zip(codes, changes.tolist(), strict=True):
                 values.append(self._condition(column, code) | {"change": change})
-            weight = float(np.average(np.abs(changes), weights=sizes[codes]))
+            sizes = np.bincount(self.codes[:, column])[codes]
+            weight = float(np.average(np.abs(changes), weights=sizes))
             effects.append({"column": name, "weight": weight, "values": values})
         return sorted(effects, key=lambda effect: -effect["weight"])[:_SHOWN_COLUMNS]
 
+    def _nameable_codes(self, column: int) -> list[int]:
+        """Those that occur, but for "any other word", which no one value stands for."""
+        occurring = np.unique(self.codes[:, column]).tolist()
+        return [code for code in occurring if "other" not in self._condition(column, code)]
+
     def _typical(self, column: int, code: int) -> Any:
-        values = self.past.table[self.coding.names[column]].to_numpy()[
-            self.codes[:, column] == code
-        ]
+        """The median of a band, or the word itself."""
+        has_code = self.codes[:, column] == code
+        values = self.past.table[self.coding.names[column]].to_numpy()[has_code]
         return np.median(values) if isinstance(self.coding.coders[column], Bands) else values[0]
 
     def _rules(self, reduct: tuple[int, ...]) -> list[Json]:
@@ -118,39 +129,37 @@ class PastEvidence:
 
         Possible rules use the two most telling columns, to stay short. Certain ones use a reduct.
         """
-        short = self.rough.rules(self.telling[:2], MIN_GROUP // 2) if self.telling else []
-        long = self.rough.rules(reduct, MIN_GROUP // 4) if reduct else []
+        best_two = self.telling_columns[:2]
+        short = self.decisions.rules(best_two, MIN_GROUP // 2) if best_two else []
+        long = self.decisions.rules(reduct, MIN_GROUP // 4) if reduct else []
         certain = [rule for rule in (*short, *long) if rule.certain]
-        certain = [self.rough.shorten(rule) for rule in certain[:40]]
+        certain = [self.decisions.shorten(rule) for rule in certain[:_SHORTENED_RULES]]
         possible = [rule for rule in short if not rule.certain]
         shown = []
-        for rules, count in ((possible, 3), (certain, 2)):
-            for decision in (1, 0):
-                shown += self._most_telling(rules, decision)[:count]
+        for rules, count in ((possible, _SHOWN_POSSIBLE_RULES), (certain, _SHOWN_CERTAIN_RULES)):
+            shown += self._most_surprising(rules, decision=1)[:count]
+            shown += self._most_surprising(rules, decision=0)[:count]
         return [self._rule(rule) for rule in shown]
 
     def _rule(self, rule: DecisionRule) -> Json:
         return {
-            "conditions": [self._condition(column, code) for column, code in rule.conditions],
+            "conditions": self._conditions(rule.conditions),
             "enrols": bool(rule.decision),
             "support": rule.support,
             "total": rule.total,
             "certain": rule.certain,
         }
 
-    def _most_telling(self, rules: list[DecisionRule], decision: int) -> list[DecisionRule]:
-        """Ranked by how far beyond chance they are."""
+    def _most_surprising(self, rules: list[DecisionRule], decision: int) -> list[DecisionRule]:
+        """Ranked by how many standard errors their confidence lies above the usual rate."""
         usual = float(np.mean(self.past.enrolled == decision))
-        distinct = {
-            frozenset(rule.conditions): rule for rule in rules if rule.decision == decision
-        }.values()
-        surprise = {
-            rule: (rule.confidence - usual) * np.sqrt(rule.total / (usual * (1 - usual)))
-            for rule in distinct
-            if rule.total >= MIN_GROUP
-        }
-        ranked = sorted(surprise, key=lambda rule: (-surprise[rule], rule.conditions))
-        return [rule for rule in ranked if surprise[rule] > 2]
+        distinct = {frozenset(rule.conditions): rule for rule in rules if rule.decision == decision}
+        surprises = {}
+        for rule in distinct.values():
+            surprise = (rule.confidence - usual) * np.sqrt(rule.total / (usual * (1 - usual)))
+            if rule.total >= MIN_GROUP and surprise > _LEAST_SURPRISE:
+                surprises[rule] = surprise
+        return sorted(surprises, key=lambda rule: (-surprises[rule], rule.conditions))
 
     def _columns(self, reducts: list[tuple[int, ...]]) -> list[Json]:
         columns: list[Json] = []
@@ -160,45 +169,46 @@ class PastEvidence:
                 {
                     "name": name,
                     "gain": id3.information_gain(counts),
-                    "in_core": column in self.rough.core,
+                    "in_core": column in self.decisions.core,
                     "in_reduct": any(column in reduct for reduct in reducts),
                 }
             )
         return sorted(columns, key=lambda column: -column["gain"])
 
     def _approximation(self) -> Json:
-        enrolling = self.rough.approximate(1)
-        regions = {
-            name: int(getattr(enrolling, name).sum())
-            for name in ("lower", "upper", "boundary", "outside")
-        }
-        count = int(classes(self.codes, self.rough.columns).max()) + 1
-        return regions | {
-            "classes": count,
-            "dependency": self.rough.dependency(),
+        enrolling = self.decisions.approximate(1)
+        return {
+            "lower": int(enrolling.lower.sum()),
+            "upper": int(enrolling.upper.sum()),
+            "boundary": int(enrolling.boundary.sum()),
+            "outside": int(enrolling.outside.sum()),
+            "classes": int(classes(self.codes, self.decisions.columns).max()) + 1,
+            "dependency": self.decisions.dependency(),
             "accuracy": enrolling.accuracy,
         }
 
     def _matrix(self) -> list[Json]:
-        """A corner of the discernibility matrix: the largest classes of each kind."""
-        numbers = classes(self.codes, self.rough.columns)
-        no, yes = cross_count(numbers, self.past.enrolled, 2).T
-        largest = np.argsort(-(no + yes), kind="stable")
+        """A corner of the discernibility matrix: the two largest classes of each kind."""
+        class_of = classes(self.codes, self.decisions.columns)
+        declined, enrolled = cross_count(class_of, self.past.enrolled, 2).T
+        sizes = declined + enrolled
+        largest_first = np.argsort(-sizes, kind="stable")
+        all_enrolled, none_enrolled, mixed = declined == 0, enrolled == 0, declined * enrolled > 0
         shown = []
-        all_enrolled, none_enrolled, mixed = no == 0, yes == 0, no * yes > 0
         for is_of_kind in (all_enrolled, none_enrolled, mixed):
-            shown += largest[is_of_kind[largest]][:2].tolist()
-        rows, cells = first_rows(numbers)[shown].tolist(), self.rough.discernibility(shown)
-        matrix: list[Json] = []
+            shown += largest_first[is_of_kind[largest_first]][:2].tolist()
+
+        rows = first_rows(class_of)[shown].tolist()  # one candidate stands for each class
+        differences = self.decisions.discernibility(shown)
+        lines = []
         for position, (number, row) in enumerate(zip(shown, rows, strict=True)):
-            conditions = [self._condition(*test) for test in enumerate(self.codes[row].tolist())]
-            differences = [self._names(cells.get((other, row), ())) for other in rows[:position]]
-            matrix.append(
+            cells = [self._names(differences.get((above, row), ())) for above in rows[:position]]
+            lines.append(
                 {
-                    "conditions": conditions,
-                    "enrolled": int(yes[number]),
-                    "total": int(no[number] + yes[number]),
-                    "cells": differences,
+                    "conditions": self._conditions(enumerate(self.codes[row].tolist())),
+                    "enrolled": int(enrolled[number]),
+                    "total": int(sizes[number]),
+                    "cells": cells,
                 }
             )
-        return matrix
+        return lines

@@ -1,19 +1,35 @@
 """The two files of the command, whose columns are named and not guessed."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from predictions.enrolment.forecasting.preparing import Prepared
 from predictions.enrolment.lists import headings
 from predictions.enrolment.lists.admitted import Admitted, lists_in
 from predictions.enrolment.lists.choices import Choices, check_different, guess_score
 from predictions.enrolment.lists.sheets import ListSheet, headings_of, read_sheets
-from students.core.messages import InputError, gettext_noop
+from students.core.messages import InputError, Message, gettext_noop
 from students.tables.grids import File
+
+
+class _FoundLists(NamedTuple):
+    past: list[Admitted]
+    new: list[Admitted]
+    score: str  # the heading, as given or guessed
+    remarks: list[Message]
 
 
 def prepare_files(
     past: File, new: File, outcome: str, year: str = "", by: str = "", score: str = ""
 ) -> Prepared:
+    found = _read(past, new, outcome, year, by, score)
+    lists = Prepared(found.past, found.new, Choices(found.score, by))
+    lists.notes[:0] = found.remarks
+    return lists
+
+
+def _read(past: File, new: File, outcome: str, year: str, by: str, score: str) -> _FoundLists:
+    """Apart from preparing, so that the sheets' memory is free by then."""
     past_sheets, past_remarks = read_sheets(*past)
     new_sheets, new_remarks = read_sheets(*new)
     check_different(outcome, year, by, score)
@@ -30,9 +46,7 @@ def prepare_files(
     waiting = []
     for sheet in new_sheets:
         waiting += _lists(_without(sheet, outcome), "", year, keep=[by, score])
-    lists = Prepared(history, waiting, Choices(score, by))
-    lists.notes[:0] = [*past_remarks, *new_remarks]
-    return lists
+    return _FoundLists(history, waiting, score, [*past_remarks, *new_remarks])
 
 
 def _require(sheets: list[ListSheet], *wanted: str) -> None:

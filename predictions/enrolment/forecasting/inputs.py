@@ -60,4 +60,5 @@ class ModelInputs:
             parts.append(words.toarray() if self.dense else words)
         if self.dense:
             return np.hstack(parts)
-        return sparse.hstack([sparse.csr_matrix(part) for part in parts], format="csr")
+        # In single precision, since the whole matrix is held twice while its blocks are joined.
+        return sparse.hstack(list(map(sparse.csr_matrix, parts)), format="csr", dtype=np.float32)

@@ -23,7 +23,7 @@ from predictions.mining.roughsets import classes
 MAX_QUESTIONS = 4  # of a tree or a rule; more cannot be read
 _SLOW_METHOD_ROWS = 20_000
 _REGRESSION_ROWS = 200_000
-_REGRESSION_INPUTS = 15_000_000  # over all rows; at 12 bytes each, they take 170 MiB
+_REGRESSION_INPUTS = 15_000_000  # over all rows; at 8 bytes each, they take 115 MiB
 _BENDS = (0.1, 0.3, 0.5, 0.7, 0.9)  # the ranks at which the regression's line may bend
 _NETWORK_STEPS = 400
 _LEAST_CHANCE = 0.002  # of either outcome, which keeps log odds finite
