@@ -132,7 +132,7 @@ def _history(student: Student) -> Iterator[list[Any]]:
         if at:
             yield [_("Imported files"), localtime(at), text]
         else:
-            yield [_("Edited by hand"), None, text]
+            yield [_("Typed in, or stored earlier"), None, text]
     for alias in student.aliases.all():
         text = _fields_in_words(alias.identity | {"exam_year": alias.exam_year}, {})
         yield [_("Imported files"), _("Also listed as"), text]

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from students.grades import relations, steps, storage
 from students.grades.matching.mentions import Mentions
-from students.grades.matching.register import Register
+from students.grades.matching.register import BLANK_DETAILS, Register
 from students.grades.matching.rows import Row, Slot
 from students.grades.models import HeldRow, LoggedStep
 from students.models import School, Student
@@ -42,7 +42,7 @@ def forget_cohort(school: School, exam_year: int) -> None:
 class Statement(NamedTuple):
     """What a file or a person said about a student: their details, or one period's marks."""
 
-    at: datetime | None  # of the import; None for what was typed by hand
+    at: datetime | None  # of the import; None if typed by hand, or stored before any import
     slot: Slot | None  # None for the details
     values: dict[str, Any]
     replaced: dict[str, Any]  # the earlier values, where an edit recorded them
@@ -54,8 +54,13 @@ def statements_about(student: Student) -> list[Statement]:
     statements = []
     for at, kind, content in logged.values_list("upload__committed_at", "kind", "content"):
         if kind == LoggedStep.Kind.VALUES:
+            by_slot: dict[Slot | None, Statement] = {}
             for slot, key, old, new in steps.changes_in(content):
-                statements.append(Statement(at, slot, {key: new}, {key: old}))
+                statement = by_slot.setdefault(slot, Statement(at, slot, {}, {}))
+                statement.values[key] = new
+                if slot or old != BLANK_DETAILS[key]:
+                    statement.replaced[key] = old
+            statements += by_slot.values()
             continue
         for row in steps.rows_in(content):
             place = {"exam_year": row.exam_year, "class_name": row.class_name}

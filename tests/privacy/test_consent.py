@@ -111,7 +111,8 @@ def test_the_copy_puts_filters_imports_and_edits_into_words(world):
     rows = own_data(world)["Other data"]
     assert ("Filters", "How far from home", "Within about 100 km") in rows
     assert ("Filters", "Provinces, besides those within the distance", "Huế, Hà Nội") in rows
-    assert ("Edited by hand", None, "Term 1, grade 10 · Mathematics: 5.5 → 7.25") in rows
+    edited = "Term 1, grade 10 · Mathematics: 5.5 → 7.25"
+    assert ("Typed in, or stored earlier", None, edited) in rows
     assert f"Full name: {world.student.full_name}" in str(rows)
     assert "{" not in str(rows)
 
