@@ -1,3 +1,4 @@
+import gc
 from dataclasses import dataclass
 
 import pytest
@@ -5,6 +6,7 @@ from django.test import Client
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
+from config.garbage import collect_garbage_less
 from students.core.jobs import runner
 from students.models import Homeroom, Role, School, Student, User
 
@@ -12,6 +14,11 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
 hypothesis_settings.load_profile("seeded")
+collect_garbage_less()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests live to the end, so searching them finds nothing
 
 
 @dataclass

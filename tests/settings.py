@@ -15,3 +15,9 @@ from config.settings import DATA_DIR, DATABASES  # noqa: E402
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads can share it.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    # Nothing here has to outlive a power cut.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+
+PASSWORD_HASHERS = ["tests.hashers.QuickHasher"]
+# Or every new test client would first index all the static files.
+WHITENOISE_AUTOREFRESH = True

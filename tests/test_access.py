@@ -1,4 +1,4 @@
-"""Every address, against every role, with every method."""
+"""Every address, against every role."""
 
 from copy import deepcopy
 from html import unescape
@@ -16,7 +16,9 @@ from tests.conftest import signed_in
 from tests.processes import ROOT
 from tests.routes import SIGNED_IN, Route
 
-METHODS = ("get", "head", "options", "post", "put", "patch", "delete")
+# A view tells only GET and POST from the other methods, so one of those stands for them all.
+METHODS = ("get", "post", "delete")
+OTHER_METHODS = ("head", "options", "put", "patch")
 TABLE = {"home": Route(SIGNED_IN)}
 for table in sorted(Path(__file__).parent.glob("*/**/routes.py")):
     TABLE |= import_module(".".join(table.relative_to(ROOT).with_suffix("").parts)).ROUTES
@@ -54,8 +56,8 @@ def text_of(content):
     return unescape(content.decode(errors="replace"))
 
 
-def statuses(user, url):
-    return {response.status_code for response in responses(user, url)}
+def statuses(user, url, methods=METHODS):
+    return {response.status_code for response in responses(user, url, methods)}
 
 
 def test_the_table_lists_every_address():
@@ -85,14 +87,18 @@ def test_an_address_is_open_to_its_roles_and_closed_to_all_others(world, name):
         else:
             assert seen == {403}, (user, seen)
     if "anonymous" not in route.roles:
-        assert all(
-            r.get("Location", "").startswith(reverse("accounts:login"))
-            for r in list(responses(None, url))
-        )
+        for response in responses(None, url):
+            assert response.get("Location", "").startswith(reverse("accounts:login"))
     outsiders = [world.other_admin] if route.args and not route.shared else []
     outsiders += [world.classmate_user, world.other_teacher] if route.personal else []
     for user in outsiders:
         assert statuses(user, url) <= {403, 404, 405}, user
+
+
+def test_no_other_method_gets_past_the_check_of_the_role(world):
+    url = reverse("counseling:roster")
+    assert statuses(world.student_user, url, OTHER_METHODS) == {403}
+    assert statuses(None, url, OTHER_METHODS) == {302}
 
 
 def test_lists_and_exports_name_a_student_only_to_those_who_may_see_them(world):

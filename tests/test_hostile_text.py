@@ -135,10 +135,9 @@ def kind_of(url):
     return resolve(parts.path).view_name, frozenset(query)
 
 
-def walk(user, url, visited, found):
+def walk(user, client, url, visited, found):
     """The address, by GET or else by POST, and one of each kind of link that it leads to."""
     visited.add(kind_of(url))
-    client = signed_in(user, "vi")
     exports = AuditEvent.objects.filter(action="export").count()
     response = client.get(url)
     response = client.post(url) if response.status_code == 405 else response
@@ -159,7 +158,7 @@ def walk(user, url, visited, found):
         raise
     for link in links(url, content) if name == "page.html" else ():
         if kind_of(link) not in visited:
-            walk(user, link, visited, found)
+            walk(user, client, link, visited, found)
 
 
 def test_hostile_names_stay_text_everywhere(world, settings, tmp_path):
@@ -173,6 +172,7 @@ def test_hostile_names_stay_text_everywhere(world, settings, tmp_path):
                 with transaction.atomic():
                     walk(
                         user,
+                        signed_in(user, "vi"),
                         reverse(name, args=route.args(world) if route.args else []),
                         visited,
                         found,

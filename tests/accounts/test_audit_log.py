@@ -4,11 +4,8 @@ from django.apps import apps
 
 from students.core import audit
 from students.core.messages import Message
-from students.models import AuditEvent, User
-from students.operations.backups.archive import Archive
-from students.operations.backups.restoring import restore
+from students.models import AuditEvent
 from tests.conftest import signed_in
-from tests.operations.add_fixture import FIXTURES
 
 
 def log_of(admin, language):
@@ -35,10 +32,3 @@ def test_an_entry_stored_by_0_2_0_is_worded_with_its_nested_sentences(world):
     import_module("students.migrations.0006_audit_in_words").store_words(apps, None)
     assert "Hid forecasts from one student" in log_of(world.admin, "en")
     assert "một học sinh" in log_of(world.admin, "vi")
-
-
-def test_the_log_in_a_backup_of_0_2_0_reads_in_both_languages(db):
-    restore(Archive(FIXTURES / "0.2.0.zip"))
-    admin = User.objects.get(username="admin")
-    assert "Grade files, upload 1" in log_of(admin, "en")
-    assert "Bảng điểm" in log_of(admin, "vi")

@@ -6,6 +6,7 @@ from axes.models import AccessAttempt
 from django.core.management import CommandError, call_command
 from django.db.models import F
 
+from config import settings as real_settings
 from students.core.jobs.models import Job
 from students.models import AuditEvent, User
 from tests.accounts.helpers import PASSWORD, is_inside, lock_out, try_signing_in, with_password
@@ -18,7 +19,10 @@ def printed_by(*command):
     return output.getvalue().strip()
 
 
-def test_a_password_is_stored_with_argon2id_and_signs_in_whatever_the_usernames_case(world):
+def test_a_password_is_stored_with_argon2id_and_signs_in_whatever_the_usernames_case(
+    world, settings
+):
+    settings.PASSWORD_HASHERS = real_settings.PASSWORD_HASHERS
     assert with_password(world.teacher).password.startswith("argon2$argon2id$v=19$m=19456,t=2,p=1$")
     assert is_inside(try_signing_in("Teacher")[0])
 

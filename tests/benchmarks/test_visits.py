@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks import lived_in, visits
+from predictions.catalogue import export
 
 
 @pytest.fixture(autouse=True)
@@ -9,7 +10,12 @@ def fresh_clients(db):
     visits.client_of.cache_clear()
 
 
-def test_every_view_that_answers_get_has_a_visit_that_reaches_it(settings, tmp_path):
+def test_every_view_that_answers_get_has_a_visit_that_reaches_it(settings, tmp_path, monkeypatch):
+    # The draft of cut-offs has one programme in fifty, which is enough to reach its pages.
+    whole = export.workbook
+    monkeypatch.setattr(
+        export, "workbook", lambda programmes, bands: whole(list(programmes)[::50], bands)
+    )
     settings.BACKUP_DIR = tmp_path
     lived_in.build(size=60, seed=7)
     planned, views = visits.Visits(), visits.views_that_answer_get()

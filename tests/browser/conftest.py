@@ -12,6 +12,27 @@ from tests.processes import program
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 860}
 
+# Chromium heeds only the last --disable-features, so Playwright's own list is repeated here.
+OFF_FOR_PLAYWRIGHT = """
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay
+    MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+    SuppressFullscreenFromUnfocusedView TcpPortRandomizationWin ThirdPartyStoragePartitioning
+""".split()
+# Work for pages that no test opens, such as the address bar's two in every profile.
+OFF_FOR_SPEED = """
+    RenderDocument SpareRendererForSitePerProcess WebUIOmniboxAimPopup WebUIOmniboxPopup
+""".split()
+SWITCHES = [
+    f"--disable-features={','.join(OFF_FOR_PLAYWRIGHT + OFF_FOR_SPEED)}",
+    "--disable-gpu",
+    "--js-flags=--max-opt=1",  # no page lives long enough to repay an optimising compiler
+]
+AXE_OPTIONS = {
+    "reporter": "no-passes",
+    "rules": {"region": {"enabled": False}},  # slow, and its findings are never serious
+}
+
 
 @pytest.fixture(scope="package")
 def chromium():
@@ -19,7 +40,7 @@ def chromium():
     # Playwright keeps an event loop in this thread, which Django would mistake for async code.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=SWITCHES)
     del os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"]
 
 
@@ -49,7 +70,7 @@ def open_page(chromium):
 
 def assert_usable(page):
     """No serious axe-core finding, and no sideways scrolling."""
-    findings = Axe().run(page).response["violations"]
+    findings = Axe().run(page, options=AXE_OPTIONS).response["violations"]
     serious = [
         (f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")
     ]

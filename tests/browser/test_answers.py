@@ -10,8 +10,6 @@ def test_answers_are_uploaded_and_settled(world, live_server, open_page):
         response(name=BINH, wishes="BKA IT2", electives="Lý, Hóa", plan="Học đại học"),
     ]
     page = open_page(live_server.url, world.teacher, PHONE)
-    page.goto("/answers/questions/")
-    assert_usable(page)
     page.goto("/answers/")
     file = {"name": "form.csv", "mimeType": "text/csv", "buffer": export(*rows)}
     page.set_input_files("input[type=file]", file)

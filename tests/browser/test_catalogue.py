@@ -24,7 +24,6 @@ def test_a_counselor_imports_a_notice_and_a_student_finds_it_on_a_phone(
 
     phone = open_page(live_server.url, world.student_user, PHONE)
     phone.goto("/universities/")
-    assert_usable(phone)
     phone.fill("[name=q]", "ngon ngu anh song may")
     phone.press("[name=q]", "Enter")
     phone.get_by_role("link", name="Ngôn ngữ Anh", exact=True).click()

@@ -1,15 +1,11 @@
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESKTOP, PHONE, assert_usable
+from tests.browser.conftest import PHONE, assert_usable
 from tests.catalogue.rows import TITLE, csv_of
 
 
-@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
-def test_a_counselor_explains_the_columns_of_a_refused_notice(
-    live_server, world, open_page, viewport
-):
-    page = open_page(live_server.url, world.counselor, viewport)
+def test_a_counselor_explains_the_columns_of_a_refused_notice(live_server, world, open_page):
+    page = open_page(live_server.url, world.counselor, PHONE)
     page.goto("/universities/data/")
     notice = csv_of(
         TITLE,

@@ -23,17 +23,10 @@ def test_a_counselor_finds_a_student_counsels_them_and_releases_the_forecast(
     run_jobs()
 
     page = open_page(live_server.url, world.counselor, PHONE)
-    for path in (
-        "overview/mocks/",
-        "overview/mocks/?paper=math",
-        "overview/revision/",
-        "overview/subjects/",
-        "overview/?year=2026",
-        "students/details/",
-        "overview/",
-    ):
+    for path in ("overview/mocks/?paper=math", "overview/?year=2026"):
         page.goto(f"/{path}")
         assert_usable(page)
+    page.goto("/overview/")
     page.get_by_role("link", name="Điểm giảm mạnh").click()
     page.get_by_label("Tìm học sinh").fill("dang thuy an")
     page.wait_for_url("**q=dang**")

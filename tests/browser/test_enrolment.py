@@ -25,14 +25,11 @@ def test_an_officer_goes_from_lists_to_offers_on_a_phone(live_server, world, ope
     run_jobs()
 
     page.goto("/enrolment/")
-    assert_usable(page)
     page.get_by_label("Chỉ tiêu").fill("100")
     page.get_by_role("button", name="Tính số cần gọi").click()
     expect(page.locator(".answer")).to_contain_text("trở lên")
     assert_usable(page)
-    for tab in ("candidates", "methods", "lists", "patterns"):
-        page.goto(f"/enrolment/{tab}/")
-        assert_usable(page)
+    page.goto("/enrolment/patterns/")
     boxes = [node.bounding_box() for node in page.locator(".tree .node").all()]
     assert len(boxes) > 3
     assert all(box["x"] + box["width"] <= PHONE["width"] for box in boxes)

@@ -6,6 +6,8 @@ from tests.browser.conftest import PHONE, assert_usable
 from tests.browser.crawling import crawl
 from tests.conftest import signed_in
 
+COUNT_BANNERS = "document.querySelectorAll('.banner').length"  # a locator is slower to start
+
 
 def test_no_link_is_dead_and_every_page_is_usable_on_a_phone(live_server, open_page):
     school = School.objects.create(name="THPT Một", is_demo=True)
@@ -22,5 +24,5 @@ def test_no_link_is_dead_and_every_page_is_usable_on_a_phone(live_server, open_p
                 looked_at.add(look)
                 browser.goto(page.url)
                 assert_usable(browser)
-                assert browser.locator(".banner").count() == 1, page.url
+                assert browser.evaluate(COUNT_BANNERS) == 1, page.url
     assert len(looked_at) > 50

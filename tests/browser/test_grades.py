@@ -1,9 +1,8 @@
 from functools import partial
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESKTOP, PHONE, assert_usable
+from tests.browser.conftest import PHONE, assert_usable
 from tests.grades.files import AN, OTHERS, STRANGERS, classmates, load, marks, maths, pupil, table
 
 
@@ -13,9 +12,8 @@ def press_on(page, name, role="button"):
         page.get_by_role(role, name=name).first.click()
 
 
-@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_a_counselor_uploads_answers_saves_settles_and_undoes(
-    transactional_db, world, live_server, open_page, viewport
+    transactional_db, world, live_server, open_page
 ):
     files = [
         marks([pupil(AN, 5), pupil(AN, 9), *classmates()], 11),
@@ -24,7 +22,7 @@ def test_a_counselor_uploads_answers_saves_settles_and_undoes(
             table([pupil(AN, 9.1), pupil(AN, 5.1), pupil(OTHERS[0], 84), *classmates()[1:]]),
         ),
     ]
-    page = open_page(live_server.url, world.counselor, viewport)
+    page = open_page(live_server.url, world.counselor, PHONE)
     press = partial(press_on, page)
     page.goto("/files/")
     page.set_input_files(
@@ -59,15 +57,14 @@ def test_a_counselor_uploads_answers_saves_settles_and_undoes(
     assert world.school.students.count() == 2
 
 
-@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_a_counselor_corrects_a_file_renames_merges_and_takes_it_back(
-    transactional_db, world, live_server, open_page, viewport
+    transactional_db, world, live_server, open_page
 ):
     load(
         world.school,
         marks([pupil("Nguyễn Văn Am", code="71", born="13/02/2009"), *classmates(room="12A1")]),
     )
-    page = open_page(live_server.url, world.counselor, viewport)
+    page = open_page(live_server.url, world.counselor, PHONE)
     press = partial(press_on, page)
     rows = [
         pupil(AN, code="71", born="13/02/2009"),

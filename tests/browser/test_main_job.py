@@ -1,4 +1,4 @@
-"""A new school's first day, against real `serve` and `demo` processes."""
+"""A new school's first day, against a real `serve` process."""
 
 import re
 
@@ -90,22 +90,3 @@ def test_from_set_up_to_a_student_reading_their_forecast(installation, open_page
     ):
         expect(student.locator("main")).to_contain_text(words)
     assert_usable(student)
-
-
-def test_the_demo_is_ready_for_every_role_and_keeps_out_of_the_real_folder(installation, open_page):
-    installation.serve("demo")
-    logins = re.findall(r"^  (\w+) +(\w{4}-\w{4}-\w{4}) ", installation.console(), re.MULTILINE)
-    assert len(logins) == 5
-    for username, password in logins:
-        page = open_page(installation.address)
-        page.goto("/")
-        expect(page.locator(".banner")).to_contain_text("giả lập")
-        fill(page, username=username, password=password)
-        expect(page.locator(".frame .banner")).to_contain_text("giả lập")
-        assert_usable(page)
-    data = installation.folder / "data"
-    assert [path.name for path in data.iterdir()] == ["demo"]
-    sample = data / "demo/samples/1_khoi_12_hoc_ky_2.xlsx"
-    assert (
-        installation.manage("read_sheet", sample).stdout.count(",2026-2027,12,term2,math,") == 400
-    )

@@ -52,9 +52,10 @@ def test_an_admin_downloads_a_backup_and_restores_it(
         page.click("main button.primary")
     download.value.save_as(tmp_path / "backup.situ")
     world.classmate.delete()
-    for path in ("status/", "audit/", "backups/", "backups/restore/"):
+    for path in ("audit/", "backups/"):
         page.goto(f"/settings/{path}")
         assert_usable(page)
+    page.goto("/settings/backups/restore/")
     page.set_input_files("[name=file]", tmp_path / "backup.situ")
     assert "backup.situ" in page.inner_text(".drop")
     page.fill("[name=passphrase]", PASSPHRASE)

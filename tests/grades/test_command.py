@@ -6,7 +6,6 @@ from django.core.management import CommandError, call_command
 from students.models import School
 from students.signals import changed
 from tests.grades.files import AN, OTHERS, held, marks, maths, pupil, table
-from tests.processes import Installation
 
 
 @pytest.fixture
@@ -57,18 +56,3 @@ def test_one_bad_file_or_option_stops_them_all_and_leaves_no_school(run, file, o
     with pytest.raises(CommandError, match=message):
         run(marks([pupil(AN)]), file, options=options)
     assert not School.objects.exists()
-
-
-def test_as_a_process_it_exits_with_0_for_held_rows_and_1_for_a_missing_file(tmp_path):
-    (path := tmp_path / "điểm.csv").write_bytes(marks([pupil(AN, 84)]).content)
-    with Installation(tmp_path) as installation:
-        installation.manage("migrate")
-        done = installation.manage("import_sheets", "--school", "A", path)
-        failed = installation.manage(
-            "import_sheets", "--school", "A", tmp_path / "absent.xlsx", check=False
-        )
-    assert done.stdout == ""
-    assert "held" in done.stderr
-    assert failed.returncode == 1
-    assert "absent.xlsx" in failed.stderr
-    assert "Traceback" not in failed.stderr

@@ -11,7 +11,7 @@ from students.models import School, User
 from students.operations.backups.archive import Archive
 from students.operations.backups.restoring import restore
 from tests.accounts.helpers import try_signing_in
-from tests.conftest import run_jobs
+from tests.conftest import run_jobs, signed_in
 from tests.operations import invented_school
 from tests.operations.add_fixture import FIXTURES
 from tests.situation.helpers import outlook_for
@@ -38,6 +38,8 @@ def test_an_earlier_versions_backup_restores_and_the_school_works_on(db, path):
     assert student.full_name in try_signing_in("student")[0].get("/", follow=True).text
 
     admin, earlier = User.objects.get(username="admin"), school.uploads.latest("pk")
+    assert "Grade files, upload 1" in signed_in(admin, "en").get("/settings/audit/").text
+    assert "Bảng điểm" in signed_in(admin, "vi").get("/settings/audit/").text
     new = commit(admin, send(admin, "marks", dict([invented_school.next_term()])))
     assert [undo(admin, upload).state for upload in (new, earlier)] == ["undone", "undone"]
     assert not school.marks.filter(student__exam_year=2027).exists()

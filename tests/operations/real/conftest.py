@@ -5,6 +5,7 @@ import shutil
 import signal
 
 import pytest
+from filelock import FileLock
 
 from tests.accounts.helpers import PASSWORD
 from tests.operations.add_fixture import seed
@@ -71,16 +72,25 @@ class School(Installation):
         return self.value("SELECT student_id FROM students_user WHERE username = 'student'")
 
 
+def fill(installation):
+    seed(installation)
+    installation.sql("UPDATE jobs_job SET kind = 'earlier' WHERE kind <> 'retrain'")
+    # This sets the seed's retraining apart, and counts as today's, so that the daily one does
+    # not join in.
+    installation.sql(f"UPDATE jobs_job SET created_at = '{FAR_FUTURE}'")
+
+
 @pytest.fixture(scope="session")
-def original(tmp_path_factory):
-    with Installation(tmp_path_factory.mktemp("original")) as installation:
+def original(tmp_path_factory, worker_id):
+    """What each test copies. On SQLite, the first of pytest's workers makes it for them all."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if POSTGRES or worker_id == "master" else own.parent) / "original"
+    with Installation(folder) as installation:
         if POSTGRES:
             installation.use_postgres(POSTGRES)
-        seed(installation)
-        installation.sql("UPDATE jobs_job SET kind = 'earlier' WHERE kind <> 'retrain'")
-        # This sets the seed's retraining apart, and counts as today's, so that the daily one does
-        # not join in.
-        installation.sql(f"UPDATE jobs_job SET created_at = '{FAR_FUTURE}'")
+        with FileLock(folder / "lock"):
+            if not installation.data.exists():
+                fill(installation)
         yield installation
 
 

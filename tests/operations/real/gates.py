@@ -7,6 +7,7 @@ only.
 
 import time
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 
 from django.apps import AppConfig
@@ -34,6 +35,7 @@ class Gates(AppConfig):
     name = __package__
 
     def ready(self):
+        from students.core.jobs import queue
         from students.core.jobs.runner import Work
 
         publishing = Work.publishing
@@ -48,6 +50,7 @@ class Gates(AppConfig):
         Work.publishing = gated
         _gate_the_record_of_a_migration()
         _gate_a_conversion()
+        queue.WAKE_AGAIN_AFTER = timedelta(seconds=3)  # so that a lost message costs a short wait
 
 
 def _gate_the_record_of_a_migration():

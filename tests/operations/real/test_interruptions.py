@@ -1,5 +1,6 @@
 """A set-up, an upgrade or a restore that is killed at the worst moment."""
 
+import shutil
 import sys
 
 import pytest
@@ -30,8 +31,14 @@ def kill_a_start_before_it_records(installation, migration):
     kill(stop_at(installation, f"record-{migration}", "serve", "--port", 0, "--no-browser"))
 
 
-def test_a_first_start_killed_before_a_migration_is_recorded_starts_the_next_time(empty):
+def test_a_first_start_recovers_from_a_kill_before_a_migration_is_recorded(empty):
     kill_a_start_before_it_records(empty, "students.0001_initial")
+    with pytest.raises(Exception, match="students_school"):
+        empty.sql("SELECT * FROM students_school")
+    empty.manage("migrate", "students", "0001", "--skip-checks")
+
+    # The same kill left earlier versions with the tables but no record of them.
+    empty.sql("DELETE FROM django_migrations WHERE app = 'students'")
     empty.serve()
     assert "/setup/" in empty.console()
     assert Visitor(empty.address).get("/login/").status == 200
@@ -48,17 +55,7 @@ def test_a_killed_upgrade_leaves_no_half_step_and_finishes_the_next_time(school)
     assert school.count_marks() == marks
 
 
-def test_a_database_that_an_earlier_version_left_between_the_two_recovers(empty):
-    empty.manage("migrate", "students", "0001", "--skip-checks")
-    empty.sql("DELETE FROM django_migrations WHERE app = 'students'")
-    empty.serve()
-    assert Visitor(empty.address).get("/login/").status == 200
-
-
-@pytest.mark.parametrize("then", ["a start", "an erasure"])
-def test_the_working_copies_of_a_killed_restore_are_deleted_but_not_those_of_a_running_one(
-    school, then
-):
+def test_the_working_copies_of_a_killed_restore_are_deleted_but_not_those_of_a_running_one(school):
     def erase(student):
         name = school.value(f"SELECT full_name FROM students_student WHERE id = {student}")
         school.visit("admin").post(f"/students/{student}/rights/erase/", typed=name)
@@ -68,9 +65,12 @@ def test_the_working_copies_of_a_killed_restore_are_deleted_but_not_those_of_a_r
     erase(1)
     assert list(school.data.glob("restoring-*/converted.zip"))
     kill(restore)
-    if then == "a start":
-        kill(server)
-        school.serve()
-    else:
-        erase(2)
+    [copies] = school.data.glob("restoring-*/")
+    spare = shutil.copytree(copies, school.folder / "spare")
+    erase(2)
+    assert not list(school.data.glob("restoring-*"))
+
+    kill(server)
+    spare.rename(copies)  # as the killed restore left them
+    school.serve()
     assert not list(school.data.glob("restoring-*"))
