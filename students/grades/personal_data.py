@@ -51,7 +51,7 @@ class Statement(NamedTuple):
 def statements_about(student: Student) -> list[Statement]:
     """Oldest first, for the student's own download."""
     logged = student.steps.exclude(kind=LoggedStep.Kind.MERGE).order_by("pk")
-    statements = []
+    statements: list[Statement] = []
     for at, kind, content in logged.values_list("upload__committed_at", "kind", "content"):
         if kind == LoggedStep.Kind.VALUES:
             by_slot: dict[Slot | None, Statement] = {}
