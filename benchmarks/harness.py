@@ -1,6 +1,4 @@
-"""What every benchmark shares: a throwaway installation, timers, and the bare page that page times
-are divided by.
-"""
+"""What every benchmark shares: a throwaway installation, timers, and targets."""
 
 import atexit
 import os
@@ -124,9 +122,7 @@ def apart(work: Callable[..., Result], *arguments: object) -> Result:
 
 
 def _work_in(folder: Path) -> None:
-    """Such a process runs no exit handlers, so its scratch folders go inside one that its parent
-    removes.
-    """
+    """A child runs no exit handlers, so its scratch folders go where its parent removes them."""
     tempfile.tempdir = str(folder)
 
 

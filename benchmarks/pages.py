@@ -25,8 +25,9 @@ Results = dict[Installation, Timings]
 
 
 def measure(sites: Sequence[Installation], only: Sequence[str] = ()) -> list[Target]:
-    """Unless `only` names some views, those about programmes are also timed on 8,000 invented
-    ones.
+    """Time the pages of each installation.
+
+    Unless `only` names some views, those about programmes are also timed on 8,000 invented ones.
     """
     results = {site: _timed(site, only or ["*"]) for site in sites}
     if not only:
@@ -77,13 +78,14 @@ def _print(site: Installation, timings: Timings) -> None:
 
 
 def targets(results: Results) -> Iterator[Target]:
-    untimed = sorted({view for timings in results.values() for view in timings.untimed})
-    yield Target(
-        "Every view that answers GET is timed", ", ".join(untimed) or "none left out", not untimed
-    )
+    untimed: set[str] = set()
     worst: dict[str, float] = {}
-    for view, cost in (pair for timings in results.values() for pair in timings.pages.items()):
-        worst[view] = max(worst.get(view, 0), cost.time_ratio)
+    for timings in results.values():
+        untimed.update(timings.untimed)
+        for view, cost in timings.pages.items():
+            worst[view] = max(worst.get(view, 0), cost.time_ratio)
+    left_out = ", ".join(sorted(untimed)) or "none left out"
+    yield Target("Every view that answers GET is timed", left_out, not untimed)
     if worst:
         yield _speed(worst)
         grown = list(_growing(results, "pages", "queries"))

@@ -100,9 +100,7 @@ class Adviser:
 
     @cached_property
     def needs_other_paths(self) -> bool:
-        """Whether colleges come before universities: by the student's choice, or by their
-        scores.
-        """
+        """Whether colleges come before universities, by the student's choice or scores."""
         applicant = self.applicant
         if applicant.bar or applicant.minimum_in_doubt or self.wants_no_degree:
             return True

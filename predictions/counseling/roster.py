@@ -76,7 +76,10 @@ def workbook(selection: Selection) -> bytes:
     due = notes.follow_ups_due(selection.cohort.user).filter(student__in=selection.cohort.students)
     shown = _lines(selection.students.select_related(*_RELATED, "advice_profile"), due)
     offered = (*curriculum.papers(selection.cohort.year), *curriculum.BLOCK_NAMES)
-    codes = [code for code in offered if any(code in line.summary.scores for line in shown)]
+    scored: set[str] = set()
+    for line in shown:
+        scored.update(line.summary.scores)
+    codes = [code for code in offered if code in scored]
     headers = [
         _("Student code"),
         _("Full name"),

@@ -127,9 +127,7 @@ class Selection:
 
     @property
     def students(self) -> QuerySet[Student]:
-        """A choice that is not on offer matches nobody, so that a stale address never widens a bulk
-        edit.
-        """
+        """A choice that is not on offer matches nobody, so a stale address widens no bulk edit."""
         students = self.cohort.students.filter(has_words(self.search))
         for menu in self.menus:
             if menu.chosen in menu.options:

@@ -166,8 +166,9 @@ def _marked_subjects(situation: Situation) -> list[str]:
 
 
 def _marks(situation: Situation, subjects: list[str]) -> Iterator[tuple[Column, list[Cell]]]:
-    """Each grade that has marks, then the latest mock exams. Beside forecasts, a phone has room for
-    the last of these columns only.
+    """A column for each grade that has marks, then for the latest mock exams.
+
+    Beside forecasts, a phone has room for the last of these columns only.
     """
     transcript, sources = situation.transcript, []
     for grade in curriculum.GRADES:

@@ -148,8 +148,9 @@ def likely_fee(programme: Programme) -> float | None:
 
 
 def lowest_cutoffs(offers: Offers) -> np.ndarray:
-    """Per programme, out of 30. One that takes 17 by transcript is not sought-after, even if a few
-    exam places went for 27.
+    """Each programme's lowest cut-off by exam or transcript, out of 30.
+
+    One that takes 17 by transcript is not sought-after, even if a few exam places went for 27.
     """
     by_transcript = np.array([row.cutoff.method == "transcript" for row in offers.rows], dtype=bool)
     cutoffs = np.where(by_transcript, offers.last, offers.level)

@@ -44,9 +44,7 @@ class Assessment(Odds):
         return Assessment(self.candidate.improved(paper, points), self.market)
 
     def of(self, programme: Programme) -> Chance | None:
-        """None when the programme has no usable cut-off, or none by a way that the candidate
-        has.
-        """
+        """None when the programme has no usable cut-off by any way that the candidate has."""
         return self.of_each([programme])[0]
 
     def of_each(self, programmes: Sequence[Programme]) -> list[Chance | None]:

@@ -85,15 +85,14 @@ class Odds:
         return {row: self._rated[row] for row in rows}
 
     def shock_apart(self, rows: np.ndarray, choice: np.ndarray) -> Array:
-        """The variance of how far the year's difficulty moves the student's total and the cut-off
-        apart.
-        """
+        """The variance that the year's difficulty adds to the gap between total and cut-off."""
         shock, swing = self.scoring.totals.shock[choice], self.market.swing[rows]
         return shock**2 + swing**2 - 2 * SHOCK_OVERLAP * shock * swing
 
     def chance_of_qualifying(self, rows: np.ndarray, choice: np.ndarray) -> Array:
-        """Of meeting the ministry's rules for these offers: the minimum total, and a major's floor
-        or condition.
+        """For each offer, the chance of meeting the ministry's rules.
+
+        Those are the minimum total, and a major's floor or level condition.
         """
         offers, totals = self.offers, self.scoring.totals
         chances = np.where(offers.degree[rows], self.minimum_chances[choice], 1)
@@ -130,8 +129,9 @@ class Odds:
 
     @cached_property
     def condition_chances(self) -> Array:
-        """Floor groups by choices: the chance of the level and scores that ways without the exam
-        ask for.
+        """The chance of meeting the level condition, which ways in without the exam have.
+
+        There is a row for each floor group and a column for each choice.
         """
         totals, marks = self.scoring.totals, self.candidate.marks
         score, sd = self.candidate.graduation

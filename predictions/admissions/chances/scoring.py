@@ -33,8 +33,9 @@ class Totals(NamedTuple):
 
 
 class Scoring:
-    """Menus that leave the candidate the same formulas make one *choice*, which is worked out
-    once.
+    """One candidate's scores by every formula.
+
+    Menus that leave the candidate the same formulas make one *choice*, which is worked out once.
     """
 
     def __init__(self, candidate: ExamCandidate, market: Market) -> None:
@@ -174,8 +175,9 @@ class Scoring:
         return self.menus.weights[formulas][:, self.columns]
 
     def draws(self, count: int) -> Array:
-        """Parts by draws. Exam papers and an unfinished transcript vary, and everything else is
-        known.
+        """A row for each part of a formula, and a column for each random draw.
+
+        Exam papers and an unfinished transcript vary, and everything else is known.
         """
         candidate, papers = self.candidate, self.paper_draws(count)
         drawn = {Part("exam", paper): row for paper, row in zip(self.papers, papers, strict=True)}
@@ -202,8 +204,9 @@ class Scoring:
         )
 
     def core_total(self, count: int) -> tuple[Array, float]:
-        """Toán, Văn and the best other paper, which meet the minimum for any way in; and the year's
-        variance in it.
+        """Draws of Toán, Văn and the best other paper, and the variance that the year adds.
+
+        This total can meet the minimum for any way in.
         """
         outlook, draws = self.candidate.outlook, self.paper_draws(count)
         estimates = [outlook.papers[paper] for paper in self.papers]
@@ -243,8 +246,7 @@ def transcript_parts(means: Mapping[str, Any], grade12: Mapping[str, Any]) -> di
 
 
 def rivals_in(menus: Menus, usable: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Numbers the sets of usable formulas that the menus hold, and lists each set as `_choices`
-    does.
+    """Number each menu's set of usable formulas, and list the sets as `_choices` does.
 
     `usable` has a byte for each formula. Cached, since it turns on which marks a student has and
     not on their values.

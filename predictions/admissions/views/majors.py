@@ -59,7 +59,9 @@ def suggestions(request: Request, pk: int) -> HttpResponse:
     none_safe = any(band.is_safe_and_empty for band in bands)
     nearly_safe = []
     if adviser.suggester and none_safe:
-        shown = [pick.programme for band in bands for pick in band.picks]
+        shown = []
+        for band in bands:
+            shown += [pick.programme for pick in band.picks]
         nearly_safe = adviser.suggester.nearly_safe(NEARLY_SAFE_SHOWN, shown)
     return advice_page(
         request,

@@ -144,8 +144,9 @@ def sweep() -> None:
 
 
 def prune() -> None:
-    """Delete old finished jobs, except those that a page may still show: each user's last of a
-    kind, and any that another row points at.
+    """Delete old finished jobs, except those that a page may still show.
+
+    Those are each user's last of a kind, and any that another row points at.
     """
     finished = Job.objects.filter(state__in=[Job.State.DONE, Job.State.FAILED])
     latest = finished.values("school", "kind", "user").annotate(last=Max("pk")).values("last")
