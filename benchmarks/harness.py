@@ -27,7 +27,7 @@ sys.exit(status != 0)
 Result = TypeVar("Result")
 
 
-class Run(NamedTuple):
+class ProcessRun(NamedTuple):
     seconds: float
     peak_mib: float
     output: str
@@ -88,7 +88,7 @@ def start_django(installation: Path | None = None) -> None:
     call_command("migrate", verbosity=0, skip_checks=True)
 
 
-def python(*arguments: object, **settings: str) -> Run:
+def python(*arguments: object, **settings: str) -> ProcessRun:
     """Time a whole Python process, start-up included."""
     command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
     done = subprocess.run(
@@ -97,10 +97,10 @@ def python(*arguments: object, **settings: str) -> Run:
     if done.returncode:
         raise SystemExit(f"{' '.join(command[4:])} failed:\n{done.stderr}")
     *_, taken, peak_kib = done.stderr.split()
-    return Run(float(taken), int(peak_kib) / 1024, done.stdout)
+    return ProcessRun(float(taken), int(peak_kib) / 1024, done.stdout)
 
 
-def manage(*arguments: object, **settings: str) -> Run:
+def manage(*arguments: object, **settings: str) -> ProcessRun:
     return python("manage.py", *arguments, **settings)
 
 

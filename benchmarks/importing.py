@@ -53,7 +53,7 @@ def _name(term: Period) -> str:
     return f"khoi {term[0]} HK{term[1][-1]}.xlsx"
 
 
-def time_import(files: list[Path]) -> harness.Run:
+def time_import(files: list[Path]) -> harness.ProcessRun:
     installation = harness.settings_for(harness.scratch_folder())
     harness.manage("migrate", **installation)
     return harness.manage("import_sheets", "--school", "Benchmark", *files, **installation)

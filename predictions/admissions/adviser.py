@@ -31,7 +31,7 @@ NONE_SAFE_IN_FILTERS = gettext_noop("No safe programme was found within your fil
 NONE_SAFE = gettext_noop("No programme in the catalogue is a safe choice on these scores.")
 
 
-class OutOfReach(NamedTuple):
+class MajorOutOfReach(NamedTuple):
     """A major that the student asked for, in which nothing is even a reach."""
 
     name: str
@@ -78,7 +78,7 @@ class Adviser:
         return sorted(picks[:count], key=lambda pick: pick.chance.probability)
 
     @cached_property
-    def out_of_reach(self) -> list[OutOfReach]:
+    def out_of_reach(self) -> list[MajorOutOfReach]:
         if not (suggester := self.suggester) or self.applicant.bar:
             return []
         # Whoever ticks education most likely means to teach, and its other majors are much easier.
@@ -93,7 +93,7 @@ class Adviser:
             # Long shots tie at the lowest chance, and the lowest cut-off then decides.
             order = np.lexsort((suggester.table.cutoff[offered], -chances[offered]))
             nearest = suggester.explain(offered[order[:1]].tolist())
-            found.append(OutOfReach(name_of_major(code), nearest[0] if nearest else None))
+            found.append(MajorOutOfReach(name_of_major(code), nearest[0] if nearest else None))
             if len(found) == MOST_OUT_OF_REACH:
                 break
         return found

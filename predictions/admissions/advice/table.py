@@ -19,7 +19,7 @@ UNKNOWN_DISTANCE = 9999
 Value = TypeVar("Value", bound=Hashable)
 
 
-class Column(Generic[Value]):
+class ProgrammeColumn(Generic[Value]):
     """One value per programme. Few of them differ, so a question is asked once of each."""
 
     def __init__(self, values: Iterable[Value]) -> None:
@@ -43,15 +43,15 @@ class ProgrammeTable:
     def __init__(self, offers: Offers) -> None:
         self.programmes = programmes = offers.programmes
         self.position = {programme: number for number, programme in enumerate(programmes)}
-        self.campus = Column(p.university for p in programmes)
-        self.university = Column(p.university.code for p in programmes)
-        self.province = Column(p.university.province for p in programmes)
-        self.region = Column(p.university.region for p in programmes)
-        self.field = Column(p.field.code for p in programmes)
-        self.group = Column(p.group.code for p in programmes)
-        self.major = Column(map(major_code, programmes))
-        self.name = Column(p.major or p.search_text for p in programmes)
-        self.holland = Column(p.holland for p in programmes)
+        self.campus = ProgrammeColumn(p.university for p in programmes)
+        self.university = ProgrammeColumn(p.university.code for p in programmes)
+        self.province = ProgrammeColumn(p.university.province for p in programmes)
+        self.region = ProgrammeColumn(p.university.region for p in programmes)
+        self.field = ProgrammeColumn(p.field.code for p in programmes)
+        self.group = ProgrammeColumn(p.group.code for p in programmes)
+        self.major = ProgrammeColumn(map(major_code, programmes))
+        self.name = ProgrammeColumn(p.major or p.search_text for p in programmes)
+        self.holland = ProgrammeColumn(p.holland for p in programmes)
         self.public = self.campus.apply(lambda campus: campus.is_public)
         self.private = self.campus.apply(lambda campus: bool(campus.ownership)) & ~self.public
         self.open = np.array([not p.maybe_closed for p in programmes], dtype=bool)

@@ -31,12 +31,10 @@ class Rating(NamedTuple):
 
 class Odds:
     def __init__(self, candidate: ExamCandidate, market: Market) -> None:
-        self.candidate, self.market, self.offers, self.rules = (
-            candidate,
-            market,
-            market.offers,
-            market.rules,
-        )
+        self.candidate = candidate
+        self.market = market
+        self.offers = market.offers
+        self.rules = market.rules
         self.papers = candidate.outlook.sitting
         self.scores = np.array([candidate.outlook.papers[paper].score for paper in self.papers])
         self._rated: dict[int, Rating] = {}
@@ -182,11 +180,9 @@ class Odds:
         return None
 
     def floor_problem(self, row: int) -> Message | None:
-        totals, choice, floor = (
-            self.scoring.totals,
-            self.choice_of(row),
-            float(self.market.floor[row]),
-        )
+        totals = self.scoring.totals
+        choice = self.choice_of(row)
+        floor = float(self.market.floor[row])
         if totals.floor_mean[choice] < floor - 1e-6:
             best = self.scoring.best[self.offers.menu[row]]
             bonus_lifts_it = self.scoring.bonus[best] > 0 and totals.mean[choice] >= floor
