@@ -42,7 +42,7 @@ class Importer(ABC):
     roles: Collection[str]
     home: str  # the name of the address that holds the upload box and the history
     template = "uploads/preview.html"  # extend it, and fill its blocks
-    accept = ".xlsx,.xls,.ods,.csv"  # only a hint for the file picker
+    accept = ".xlsx,.xlsm,.xls,.ods,.csv,.tsv,.txt"  # only a hint for the file picker
     # With one, the preview offers to map columns; `read` asks for `mapping_for`.
     vocabulary: Vocabulary | None = None
 
