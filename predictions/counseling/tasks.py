@@ -13,6 +13,7 @@ from predictions.counseling.summaries import mark_what_is_still_to_do, summarise
 from predictions.counseling.tallies import Tallies
 from predictions.scores.forecast_updates import renew_for
 from predictions.situation.refresh_queue import REFRESH, Scope
+from students.core.exports.flow import mark_outdated
 from students.core.jobs import queue
 from students.core.jobs.models import Job
 from students.core.jobs.runner import Work
@@ -66,6 +67,7 @@ def refresh(work: Work) -> None:
         refreshed = _some(school, scope)
     with work.publishing(), taking_turns(school):
         _store(school, refreshed)
+        mark_outdated(school, scope.to_forecast)  # a file made just before had the old figures
         refreshes = school.jobs.filter(kind=REFRESH)
         queue.put_off(refreshes, PAUSE_IN_A_RUSH)
         finished = refreshes.filter(state=Job.State.DONE).order_by("-pk")

@@ -38,7 +38,7 @@ class DraftFile(Exporter):
 
     @staticmethod
     def is_outdated_by(changed: Set[int] | None, listed: Set[int]) -> bool:
-        return True  # a draft is compared with all the school's records
+        return changed is None or bool(changed)  # a draft is compared with all the school's records
 
 
 class WholePreview(DraftFile):

@@ -66,7 +66,7 @@ def get_upload(request: Request, pk: int, *, only_detail: bool = False) -> Uploa
     """`only_detail` leaves the rest of the preview unread, which can be a megabyte of rows."""
     uploads = visible_uploads(request)
     if only_detail:
-        uploads = uploads.defer("preview").annotate(detail=F("preview__detail"))
+        uploads = uploads.defer("preview").annotate(detail=F("preview__detail"))  # type: ignore[no-redef]
     upload = get_object_or_404(uploads, pk=pk)
     get_importer(request, upload.kind)
     return upload

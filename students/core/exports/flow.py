@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone, translation
 
@@ -28,7 +29,7 @@ def exports_of(school: School) -> QuerySet[Export]:
 
 def order(school: School, user: User, kind: str, options: Options) -> Export:
     """A second click joins the job that is already making the same file."""
-    language = translation.get_language()
+    language = translation.get_language() or settings.LANGUAGE_CODE
     export = Export(school=school, user=user, kind=kind, options=options, language=language)
     with taking_turns(school):
         user.exports.filter(job__state=Job.State.FAILED).delete()  # their reasons have been shown
@@ -66,7 +67,7 @@ def make(work: Work) -> None:
     with translation.override(export.language):
         content = exporter.content(work.report)
         file_name = exporter.file_name()
-    with taking_turns(school), work.publishing():
+    with work.publishing(), taking_turns(school):
         if due.exists():
             ExportContent.objects.create(export=export, content=content)
             work.result = {

@@ -94,7 +94,8 @@ def restore(
         else:
             schools, jobs = schools.filter(pk=school), jobs.filter(school=school)
         # A backup holds the job that was writing it, which did finish.
-        jobs.unfinished().filter(kind__in=[BACKUP, DAILY_BACKUP, RESTORE]).delete()
+        jobs.unfinished().filter(kind__in=[BACKUP, DAILY_BACKUP]).delete()
+        jobs.filter(kind=RESTORE).delete()
         for restored in schools:
             _resume(restored, versions.get(restored.pk, 0), _describe(backup, by))
         if before_commit:

@@ -36,7 +36,8 @@ from students.operations.forms import FileForm, PassphraseForm
 @allow(Role.ADMIN)
 def backups(request: Request) -> HttpResponse:
     """The passphrase is asked only once the backup is made, so that no job has to store it."""
-    if running := restore_job.under_way(request.school, timezone.now()):
+    running = restore_job.under_way(request.school, timezone.now())
+    if running and not running.stranded:  # with no worker, the kept backups must stay in reach
         return _to_restore(running)
     if request.method == "POST":
         job = queue.enqueue(request.school, BACKUP, user=request.user)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from predictions.reports import files
 from students.core.exports import flow
 from students.core.exports.models import Export, ExportContent
+from students.core.jobs import runner
 from students.models import AuditEvent, Student
 from students.operations.backups import storage
 from students.signals import announce_change
@@ -94,6 +95,15 @@ def test_a_change_while_a_file_waits_its_turn_is_in_it(world):
     announce_change(world.school, marks=False)
     run_jobs()
     assert is_handed_out(world.teacher, f"/exports/{export.pk}/download/")
+
+
+@pytest.mark.parametrize("kind", ["records", "report_excel"])
+def test_a_file_made_before_the_forecasts_have_caught_up_is_outdated_when_they_do(world, kind):
+    export = flow.order(world.school, world.counselor, kind, {"year": 2027})
+    correct_a_mark(world)
+    runner.run(export.job.pk)
+    run_jobs()
+    assert not is_handed_out(world.counselor, f"/exports/{export.pk}/download/")
 
 
 def test_a_change_while_a_file_is_written_outdates_it(world, monkeypatch):

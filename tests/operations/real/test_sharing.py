@@ -2,6 +2,7 @@
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from threading import Event
 
 import pytest
@@ -112,6 +113,16 @@ def test_backup_and_restore_while_a_student_reads_and_a_retraining_runs(school):
     together(keep_reading, go_back)
     assert statuses == {200}
     assert (school.count_marks(), school.forecasts()) == (marks, forecasts)
+
+
+def test_a_restore_from_the_page_is_done_by_the_worker_and_outlives_the_session(school):
+    backup, marks = Path(school.manage("backup").stdout.strip()), school.count_marks()
+    school.sql("DELETE FROM students_marks")
+    school.serve()
+    admin = school.visit("admin")
+    outcome = admin.restore(admin.get(f"/settings/backups/{backup.name}/restore/"), PASSWORD)
+    assert "The backup is restored. Sign in again" in outcome.text
+    assert school.count_marks() == marks
 
 
 @pytest.mark.skipif(
