@@ -9,6 +9,10 @@ from typing import Any
 import orjson
 from django.db import connection, models
 
+from students.core.queries import batches
+
+_BATCH_ROWS = 1000
+
 
 def as_json(value: Any) -> str:
     """With the standard library's encoder, writing out the marks took a fifth of an import."""
@@ -24,5 +28,7 @@ def insert(
 
 
 def execute(statement: str, rows: Iterable[Any]) -> None:
+    """In batches, since Django's SQLite cursor keeps every row of a call until it ends."""
     with connection.cursor() as cursor:
-        cursor.executemany(statement, rows)  # type: ignore[arg-type]
+        for batch in batches(rows, _BATCH_ROWS):
+            cursor.executemany(statement, batch)

@@ -1,4 +1,4 @@
-"""Loads the register from the database and saves it, in a constant number of queries."""
+"""Loads the register from the database and saves it, many students to a query."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
