@@ -150,7 +150,7 @@ class Visit(NamedTuple):
             response = client.post(self.url, self.posted)
         else:
             response = client.get(self.url, headers=headers)
-        if response.status_code == 302 and resolve(response.url).view_name == "exports:show":
+        if response.status_code == 302 and response.url.startswith("/exports/"):
             response = _made_by_its_job(client, resolve(response.url).kwargs["pk"])
         if response.status_code != (302 if self.view in REDIRECTS else 200):
             raise SystemExit(f"{self} answered {response.status_code}")
