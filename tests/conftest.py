@@ -1,7 +1,10 @@
 import gc
+import os
 from dataclasses import dataclass
 
 import pytest
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
@@ -9,6 +12,7 @@ from hypothesis import settings as hypothesis_settings
 from config.garbage import collect_garbage_less
 from students.core.jobs import runner
 from students.models import Homeroom, Role, School, Student, User
+from students.operations import schema
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
@@ -19,6 +23,23 @@ collect_garbage_less()
 
 def pytest_collection_finish():
     gc.freeze()  # the modules and the tests live to the end, so searching them finds nothing
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests of real servers spend much of their time waiting."""
+    return (os.cpu_count() or 1) + 1
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """The tables are made straight from the models, and backups need to know which version that is.
+
+    The migrations themselves run in tests/operations/real, and whenever an old backup is restored.
+    """
+    with django_db_blocker.unblock():
+        recorder = MigrationRecorder(connection)
+        for app, name in sorted(schema.shipped()):
+            recorder.record_applied(app, name)
 
 
 @dataclass

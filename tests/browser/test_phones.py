@@ -23,25 +23,18 @@ CADDYFILE = """{{
 {address} {{
     bind 127.0.0.1
     tls internal
-    reverse_proxy 127.0.0.1:{upstream} {{
-        {headers}
-    }}
+    reverse_proxy 127.0.0.1:{upstream}
 }}
 """
-# Its requests look just like those of a browser on the computer itself.
-LEAVES_NO_TRACE = """header_up Host {upstream_hostport}
-        header_up -X-Forwarded-For
-        header_up -X-Forwarded-Host
-        header_up -X-Forwarded-Proto"""
 
 
-def start_tunnel(site, headers):
+def start_tunnel(site):
     """Gives its address. Chromium takes any name under .localhost for loopback."""
     port = free_port()
     address = f"https://truong.localhost:{port}"
     config = site.folder / "Caddyfile"
     upstream = site.env["SITU_TUNNEL_PORT"]
-    config.write_text(CADDYFILE.format(address=address, upstream=upstream, headers=headers))
+    config.write_text(CADDYFILE.format(address=address, upstream=upstream))
     site.env |= dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(site.folder))
     site.spawn(program("caddy"), "run", "--config", config)
     wait_until(lambda: "certificate obtained successfully" in site.console() and is_listening(port))
@@ -54,16 +47,14 @@ def sign_in(page, username, password):
     page.click("button.primary")
 
 
-@pytest.mark.parametrize("headers", ["", LEAVES_NO_TRACE], ids=["usual", "leaves no trace"])
 def test_a_student_goes_from_a_slip_through_the_tunnel_to_a_saved_wish(
     school,  # noqa: F811
     chromium,
     open_page,
-    headers,
 ):
     school.sql("DELETE FROM admissions_wish")
     school.serve()
-    address = start_tunnel(school, headers)
+    address = start_tunnel(school)
     computer = open_page(school.address)
     computer.goto("/settings/phones/")
     sign_in(computer, "admin", PASSWORD)

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import pytest
 from django.urls import reverse
 from openpyxl import load_workbook
+from python_calamine import CalamineWorkbook
 
 from predictions.reports import files
 from students.core.exports.models import ExportContent
@@ -129,5 +130,6 @@ def test_the_whole_catalogue_is_made_by_a_job_even_for_a_school_with_no_students
     run_jobs()
     address = latest_link(world.other_admin)
     assert address in client.get("/reports/").text
-    rows = load_workbook(BytesIO(client.get(address).content), read_only=True).active.values
+    workbook = CalamineWorkbook.from_filelike(BytesIO(client.get(address).content))
+    rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert len({row[1] for row in rows}) > 240

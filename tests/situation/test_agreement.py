@@ -25,7 +25,6 @@ from tests.reports.helpers import ordered
 from tests.scores.schools import add_marks
 from tests.situation.helpers import exported, offered, page, read, report, sheet, wish_for, words
 
-STEPS = 7
 ELECTIVES = ("foreign_language", "physics", "chemistry", "history")
 STUDIED = ("math", "literature", *ELECTIVES)
 HEADINGS = dict(zip(STUDIED, ("Toán", "Văn", "Ngoại ngữ", "Lý", "Hóa", "Sử"), strict=True))
@@ -96,19 +95,12 @@ class Staff:
         if upload := self.world.school.uploads.filter(state="committed").order_by("pk").last():
             self.post("uploads:undo", upload.pk)
 
-    def act(self):
-        actions = [self.override] * 3 + [
-            self.exemption,
-            self.electives,
-            self.results,
-            self.some_results,
-        ]
-        action = self.random.choice(
-            [*actions, self.absence, self.consent, self.undo, self.undo, self.withdraw]
-        )
-        action()
-        run_jobs()
-        return action.__name__
+    def shuffled_actions(self):
+        """Every kind, so that no seed leaves one out."""
+        actions = [self.exemption, self.electives, self.absence, self.withdraw]
+        actions += [self.results, self.some_results]
+        actions += 2 * [self.consent, self.undo] + 3 * [self.override]
+        return self.random.sample(actions, len(actions))
 
     def _upload(self, entries):
         row = {"code": self.student.school_code, "name": self.student.full_name}
@@ -272,10 +264,12 @@ def school(world):
     run_jobs()
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2))
 def test_every_surface_agrees_after_each_action(world, school, seed):
     staff = Staff(world, Random(seed))
-    for step in range(STEPS):
-        print(staff.act())  # shown if the test fails
+    for step, action in enumerate(staff.shuffled_actions()):
+        print(action.__name__)  # shown if the test fails
+        action()
+        run_jobs()
         check_scores(world)
         check_counts(world.teacher if step % 2 else world.counselor)

@@ -15,7 +15,7 @@ def test_the_demo_is_ready_for_every_role_and_keeps_out_of_the_real_folder(tmp_p
             visitor = Visitor(installation.address)
             form = visitor.get("/")
             assert BANNER.search(form.text)
-            home = visitor.submit(form, username=username, password=password)
+            home = visitor.post(form.path, username=username, password=password)
             assert home.status == 200
             assert home.path != form.path
             assert BANNER.search(home.text)

@@ -1,12 +1,14 @@
 """A set-up, an upgrade or a restore that is killed at the worst moment."""
 
+import re
 import shutil
 import sys
 
 import pytest
 
+from tests.accounts.helpers import PASSWORD
 from tests.operations.add_fixture import FIXTURES
-from tests.operations.real.conftest import POSTGRES, School
+from tests.operations.real.conftest import POSTGRES, School, posix_only
 from tests.processes import kill
 from tests.visitor import Visitor
 
@@ -40,8 +42,21 @@ def test_a_first_start_recovers_from_a_kill_before_a_migration_is_recorded(empty
     # The same kill left earlier versions with the tables but no record of them.
     empty.sql("DELETE FROM django_migrations WHERE app = 'students'")
     empty.serve()
-    assert "/setup/" in empty.console()
-    assert Visitor(empty.address).get("/login/").status == 200
+    [link] = re.findall(r"/setup/\S+", empty.console())
+    visitor = Visitor(empty.address)
+    account = {"full_name": "Hà", "username": "ha", "password": PASSWORD}
+    visitor.submit(visitor.get(link), school_name="THPT", password_again=PASSWORD, **account)
+    # On loopback, no second factor stands in the way.
+    assert visitor.get("/settings/").path == "/settings/"
+
+
+@posix_only
+def test_a_new_installation_is_readable_by_its_owner_alone_from_its_first_table(empty):
+    empty.data.chmod(0o755)
+    empty.env["DATABASE_URL"] = ""
+    kill_a_start_before_it_records(empty, "students.0001_initial")
+    private = [empty.data, empty.data / "secret_key", *empty.data.glob("situ.sqlite3*")]
+    assert [path.stat().st_mode & 0o077 for path in private] == [0] * 5
 
 
 def test_a_killed_upgrade_leaves_no_half_step_and_finishes_the_next_time(school):

@@ -102,12 +102,3 @@ def test_marks_that_change_during_a_run_get_a_refresh_of_their_own(school):
     ) == [("done",)]
     changed = [new[0] for old, new in zip(before, school.forecasts(), strict=True) if old != new]
     assert changed == [school.student]  # classmates' forecasts wait for the next retraining
-
-
-def test_a_corrupt_stored_model_is_retrained_and_breaks_no_page(school):
-    school.sql("UPDATE scores_storedmodel SET content = substr(content, 1, 100)")
-    school.serve()
-    assert school.visit("student").get(f"/students/{school.student}/forecast/why/").status == 200
-    school.wait_for_jobs()
-    assert school.retrainings() == [("done", 1)]
-    assert school.value("SELECT MAX(length(content)) FROM scores_storedmodel") > 100

@@ -15,14 +15,15 @@ def queued_messages(school):
         return redis.llen("celery")
 
 
-def test_retrain_pressed_while_redis_is_down_runs_once_it_is_back_even_if_flushed(school):
+def test_retrain_pressed_while_redis_is_down_runs_once_it_is_back_flushed_or_restarted(school):
     port = free_port()
     kill(school.redis(port))
     school.sql("DELETE FROM scores_forecast")
     school.serve()
-    assert "<progress" in school.visit("admin").post("/model/retrain/").text
+    admin = school.visit("admin")
+    assert "<progress" in admin.post("/model/retrain/").text
 
-    school.redis(port)
+    broker = school.redis(port)
     wait_until(lambda: queued_messages(school))
     with Redis.from_url(school.env["REDIS_URL"]) as redis:
         redis.flushall()
@@ -31,18 +32,11 @@ def test_retrain_pressed_while_redis_is_down_runs_once_it_is_back_even_if_flushe
     assert school.retrainings() == [("done", 1)]
     assert len(school.forecasts()) == CURRENT
 
-
-def test_a_worker_carries_on_after_redis_restarts(school):
-    port = free_port()
-    redis = school.redis(port)
-    school.worker()
-    school.serve()
-    school.wait_for_workers(1)
-    kill(redis)
-    school.visit("admin").post("/model/retrain/")
+    kill(broker)  # this time under a worker that is running
+    admin.post("/model/retrain/")
     school.redis(port)
     school.wait_for_jobs()
-    assert school.retrainings() == [("done", 1)]
+    assert school.retrainings() == [("done", 1), ("done", 1)]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="gunicorn is installed on Linux only")

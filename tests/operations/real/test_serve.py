@@ -37,6 +37,13 @@ def test_the_embedded_worker_makes_a_backup_that_the_page_asks_for(school):
     assert "Traceback" not in school.console()
 
 
+def test_a_tunnel_that_adds_no_header_is_known_by_its_port(school):
+    school.serve()
+    tunnel = Visitor(f"http://127.0.0.1:{school.env['SITU_TUNNEL_PORT']}")
+    assert tunnel.get("/login/").status == 503
+    assert Visitor(school.address).get("/login/").status == 200
+
+
 def test_with_the_tunnels_port_taken_the_computer_is_served_and_told(school):
     with socket.create_server(("127.0.0.1", int(school.env["SITU_TUNNEL_PORT"]))):
         school.serve()
@@ -98,30 +105,6 @@ def test_a_restart_loads_neither_the_migrate_command_nor_the_numerical_libraries
         "reportlab",
         "django.db.migrations.autodetector",
     }
-
-
-@posix_only
-def test_a_new_installation_is_readable_by_its_owner_alone(tmp_path):
-    with Installation(tmp_path) as installation:
-        installation.data.mkdir(mode=0o755)
-        installation.serve()
-        private = [
-            installation.data,
-            installation.data / "secret_key",
-            *installation.data.glob("situ.sqlite3*"),
-        ]
-        assert [path.stat().st_mode & 0o077 for path in private] == [0] * 5
-        (link,) = re.findall(r"/setup/\S+", installation.console())
-        visitor, account = Visitor(installation.address), {"full_name": "Hà", "username": "ha"}
-        visitor.submit(
-            visitor.get(link),
-            school_name="THPT",
-            password=PASSWORD,
-            password_again=PASSWORD,
-            **account,
-        )
-        # On loopback, no second factor stands in the way.
-        assert visitor.get("/settings/").path == "/settings/"
 
 
 @pytest.mark.skipif(
