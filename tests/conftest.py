@@ -3,8 +3,12 @@ import os
 from dataclasses import dataclass
 
 import pytest
+from django.conf import settings
+from django.contrib.auth import login
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
+from django.http import HttpRequest
 from django.test import Client
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
@@ -110,7 +114,12 @@ def signed_in(user, language="en"):
     client = Client()
     client.cookies["django_language"] = language
     if user:
-        client.force_login(user, backend="students.accounts.backend.SchoolBackend")
+        # As `force_login` does, without first storing a session only to replace it.
+        request = HttpRequest()
+        request.session = SessionStore()
+        login(request, user, "students.accounts.backend.SchoolBackend")
+        request.session.save()
+        client.cookies[settings.SESSION_COOKIE_NAME] = request.session.session_key
     return client
 
 

@@ -4,6 +4,7 @@ import os
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from playwright.sync_api import sync_playwright
 
 from tests.conftest import signed_in
@@ -42,6 +43,12 @@ def chromium():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=SWITCHES)
     del os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"]
+
+
+@pytest.fixture(autouse=True)
+def _static_files_as_in_production(monkeypatch):
+    """The live server's own handler sets no max-age, so each page would ask for them all again."""
+    monkeypatch.setattr(StaticFilesHandler, "_should_handle", lambda self, path: False)
 
 
 @pytest.fixture
