@@ -9,19 +9,23 @@ from django.utils.translation import gettext as _
 from students.access import STAFF
 from students.core.exports.exporters import Exporter
 from students.core.language import say
-from students.core.messages import Message, Report, gettext_noop
+from students.core.messages import InputError, Message, Report, gettext_noop
 from students.models import Role
+from students.tables.grids import File, read_grids
 from students.tables.writing import Rows, excel_bytes
 from students.uploads import flow
 from students.uploads.importers import Cell, importer_of
 from students.uploads.models import Upload
 
+# A draft within all of these, such as one class's workbook, needs no job.
+QUICK_FILES = 4
+QUICK_BYTES = 256 << 10
+QUICK_PROBLEMS = 500
+QUICK_CELLS = 20_000
+
 
 class DraftFile(Exporter):
-    """The option `upload` is the draft's id.
-
-    It always goes to a job, since even a small workbook can unpack to very many cells.
-    """
+    """The option `upload` is the draft's id."""
 
     roles = (*STAFF, Role.ADMISSIONS)
 
@@ -35,6 +39,15 @@ class DraftFile(Exporter):
     def is_allowed(self) -> bool:
         kind = self.school.uploads.values_list("kind", flat=True).get(pk=self.options["upload"])
         return self.user.role in importer_of(kind).roles
+
+    def is_quick(self) -> bool:
+        upload = self.upload
+        if len(upload.file_names) > QUICK_FILES or upload.size > QUICK_BYTES:
+            return False
+        if not upload.preview or upload.preview["problem_count"] > QUICK_PROBLEMS:
+            return False
+        # Even a small workbook can unpack to very many cells.
+        return sum(map(_cells_in, flow.files_of(upload))) <= QUICK_CELLS
 
     @staticmethod
     def is_outdated_by(changed: Set[int] | None, listed: Set[int]) -> bool:
@@ -59,6 +72,14 @@ class WholePreview(DraftFile):
             _("Problems"): ([_("Problems")], ([say(problem)] for problem in plan.problems)),
         }
         return excel_bytes(sheets)
+
+
+def _cells_in(file: File) -> int:
+    try:
+        grids = read_grids(file.content)
+    except InputError:  # the preview names it as a problem
+        return 0
+    return sum(sum(map(len, grid.rows)) for grid in grids)
 
 
 def _translated(cell: Cell) -> Cell:

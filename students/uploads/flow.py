@@ -214,6 +214,7 @@ def _commit(upload: Upload, user: User | None, reading: Any, digest: str) -> Non
         Upload.objects.filter(pk=upload.pk).update(
             **_preview_fields(plan), remark=unseen or CHANGED.to_json()
         )
+        drop_exports([upload.pk])
 
 
 def _store(upload: Upload, plan: Plan, store: Callable[[], Any]) -> None:

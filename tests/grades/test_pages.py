@@ -22,7 +22,7 @@ from tests.grades.files import (
     table,
 )
 from tests.situation.helpers import words
-from tests.uploads.helpers import answer, commit, counts_of, made_by_a_job, page_of, send, undo
+from tests.uploads.helpers import answer, commit, counts_of, page_of, send, undo
 
 
 def draft(user, *files):
@@ -151,7 +151,7 @@ def test_every_unreadable_file_is_named_with_its_reason(school, admin):
 def test_the_copy_marks_doubtful_cells_and_held_names(school, admin):
     load(school, marks([pupil(OTHERS[0], code="1")], 11))
     upload = draft(admin, marks([pupil(AN, 84, code="2"), pupil(OTHERS[1], code="1")]))
-    copy = made_by_a_job(admin, reverse("grades:marked_copy", args=[upload.pk, 0]))
+    copy = signed_in(admin).get(reverse("grades:marked_copy", args=[upload.pk, 0])).content
     sheet = openpyxl.load_workbook(BytesIO(copy)).active
     notes = {cell.coordinate: cell.comment.text for row in sheet for cell in row if cell.comment}
     assert set(notes) == {"B3", "A4"}

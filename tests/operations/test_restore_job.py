@@ -46,6 +46,16 @@ def test_a_second_click_and_the_backups_page_lead_to_the_same_restore(client, ke
     assert client.get(BACKUPS).url == address
 
 
+def test_whoever_chose_another_backup_meanwhile_sees_which_one_is_restored(client, kept):
+    ask(client, kept)
+    other = storage.named(storage.keep(storage.BackupReason.MANUAL).name)
+    address = ask(client, other)
+    heading = f"Go back to {archive.Archive(kept.path).made_at:%d/%m/%Y %H:%M}"
+    assert heading in client.get(address).text
+    run_jobs()
+    assert heading in client.get(address).text
+
+
 def test_a_click_that_waited_for_the_restore_to_end_starts_no_other(alone, client, kept):
     ask(client, kept)
     clicked_at = timezone.now()

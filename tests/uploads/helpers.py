@@ -3,7 +3,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from students.core.jobs import runner
 from students.uploads.models import Upload
 from tests.conftest import run_jobs, signed_in
 
@@ -18,14 +17,6 @@ def send(user, kind, files):
 def answer(user, upload, data):
     signed_in(user).post(reverse("uploads:upload", args=[upload.pk]), data)
     return _settled(upload.pk)
-
-
-def made_by_a_job(user, address):
-    """The content of the file that this address orders."""
-    client = signed_in(user)
-    page = client.get(address).url
-    runner.run(user.exports.latest("job").job_id)
-    return client.get(f"{page}download/").content
 
 
 def commit(user, upload):

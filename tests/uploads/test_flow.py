@@ -12,7 +12,7 @@ from students.uploads import flow
 from students.uploads.models import StoredFile, Upload
 from tests.conftest import run_jobs, signed_in
 from tests.uploads import renaming  # noqa: F401
-from tests.uploads.helpers import commit, made_by_a_job, page_of, send, undo
+from tests.uploads.helpers import commit, page_of, send, undo
 
 
 def draft(world, name="THPT Mới"):
@@ -41,7 +41,7 @@ def test_a_long_preview_shows_its_start_and_offers_the_rest(world):
 
 def test_a_preview_too_long_for_its_page_can_be_downloaded_whole(world):
     address = reverse("uploads:whole_preview", args=[draft(world).pk])
-    changes, _problems = read_grids(made_by_a_job(world.admin, address))
+    changes, _problems = read_grids(signed_in(world.admin).get(address).content)
     assert changes.rows[1] == ["THPT Một", "THPT Mới", "Saved."]
 
 

@@ -27,9 +27,18 @@ def exports_of(school: School) -> QuerySet[Export]:
     return school.exports.select_related("user", "job").order_by("-job")
 
 
+def up_to_date(school: School, user: User, kind: str, options: Options) -> Export | None:
+    """The user's ready file of this kind, if it is the same one and nothing has changed since."""
+    ready = exports_of(school).filter(job__state=Job.State.DONE, is_outdated=False)
+    for export in ready.filter(user=user, kind=kind, language=_language()):
+        if export.options == options:
+            return export
+    return None
+
+
 def order(school: School, user: User, kind: str, options: Options) -> Export:
     """A second click joins the job that is already making the same file."""
-    language = translation.get_language() or settings.LANGUAGE_CODE
+    language = _language()
     export = Export(school=school, user=user, kind=kind, options=options, language=language)
     with taking_turns(school):
         user.exports.filter(job__state=Job.State.FAILED).delete()  # their reasons have been shown
@@ -119,6 +128,10 @@ def drop_old(**_: Any) -> None:
     old = Export.objects.filter(job__finished_at__lt=timezone.now() - KEPT_FOR)
     if old.exists():  # reading first keeps an idle sweep from taking SQLite's write lock
         old.delete()
+
+
+def _language() -> str:
+    return translation.get_language() or settings.LANGUAGE_CODE
 
 
 def _queue(export: Export, was_withdrawn: bool) -> None:

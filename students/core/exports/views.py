@@ -20,7 +20,9 @@ def send_or_order(request: Request, kind: str, options: Options) -> HttpResponse
     """For a feature's view: the file itself if it is quick, or else the page of its job."""
     exporter = exporter_of(kind)(request.school, request.user, options)
     if not exporter.is_quick():
-        export = flow.order(request.school, request.user, kind, options)
+        # Someone who left while it was being made comes back by the same link.
+        wanted = (request.school, request.user, kind, options)
+        export = flow.up_to_date(*wanted) or flow.order(*wanted)
         return redirect("exports:show", export.pk)
     try:
         content = exporter.content(report_nothing)

@@ -34,10 +34,16 @@ NOT_RESUMED = gettext_noop(
 
 def start(school: School, admin: User, kept: storage.KeptBackup, asked_at: datetime) -> Job:
     """A second click gets the first one's job, even if it had to wait for that to end."""
+    payload = {
+        "school": school.pk,
+        "name": kept.path.name,
+        # Its page says which backup it is, since an admin who chose another is sent there too.
+        "made_at": f"{Archive(kept.path).made_at:%d/%m/%Y %H:%M}",
+        "token": secrets.token_hex(16),
+    }
     with queue.locked(school):
         if job := under_way(school, asked_at):
             return job
-        payload = {"school": school.pk, "name": kept.path.name, "token": secrets.token_hex(16)}
         return queue.enqueue(school, RESTORE, payload, admin)
 
 
