@@ -74,6 +74,12 @@ def test_a_student_in_grade_10_is_led_to_the_sets(world, tab):
     assert "You need no marks" in read(world.student_user, tab, world.student.pk)
 
 
+def test_a_future_architect_is_told_which_schools_the_verdicts_leave_out(world):
+    text = read(world.student_user, "admissions:subjects", career="designer")
+    assert "They are not counted below" in text
+    assert "just two of the others" in text
+
+
 def test_another_school_sees_examples_that_are_called_so(world):
     send(world, name="Tự nhiên 1", subjects=SCIENCES)
     text = read(world.other_admin, "admissions:subjects", career="astronaut")

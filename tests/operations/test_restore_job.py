@@ -40,6 +40,10 @@ def test_its_page_outlives_the_session_and_can_be_reloaded(client, kept):
         assert "The backup is restored. Sign in again" in client.get(address).text
 
 
+def test_its_page_warns_that_work_done_meanwhile_may_be_lost(client, kept):
+    assert "the restore may undo it" in client.get(ask(client, kept)).text
+
+
 def test_a_second_click_and_the_backups_page_lead_to_the_same_restore(client, kept):
     address = ask(client, kept)
     assert ask(client, kept) == address

@@ -99,6 +99,16 @@ def test_a_teacher_cannot_download_students_who_were_taken_from_them(world, take
     assert "Ready to download" not in page.text
 
 
+def test_a_withdrawn_file_that_cannot_be_made_again_is_not_promised(world):
+    link = order(world.teacher, "pictures")
+    world.teacher.homerooms.all().delete()
+    signed_in(world.teacher).get(link)
+    run_jobs()
+    page = signed_in(world.teacher).get(link, follow=True).text
+    assert "so it was deleted. Do not hand out" in page
+    assert AFRESH not in page
+
+
 def test_the_report_is_for_counselors_only_even_once_it_is_made(world):
     signed_in(world.teacher).post("/reports/?year=2027", {"file": "report_pdf"})
     assert not world.school.jobs.exists()

@@ -10,12 +10,14 @@ from predictions.reports import files
 from students.core.exports import flow
 from students.core.exports.models import Export, ExportContent
 from students.core.jobs import runner
+from students.grades.merging import merge
 from students.models import AuditEvent, Student
 from students.operations.backups import storage
 from students.signals import announce_change
 from tests.conftest import run_jobs, signed_in
 from tests.counseling.helpers import add_student
 from tests.reports.helpers import order
+from tests.uploads.helpers import commit, send, undo
 
 OUTDATED = "so it may be out of date"
 
@@ -80,6 +82,20 @@ def test_an_outdated_file_can_be_taken_knowingly_or_made_again(world):
     assert "<progress" in page.text
     run_jobs()
     assert is_handed_out(world.teacher, link)
+
+
+@pytest.mark.parametrize("how", ["undone", "merged"])
+def test_not_even_the_old_file_is_handed_out_once_a_student_in_it_is_gone(world, how):
+    rows = "Họ và tên,Lớp,Toán\nVũ Nam,12A1,7\n".encode()
+    sent = {"Bảng điểm học kỳ 1 lớp 12 năm học 2026-2027.csv": rows}
+    upload = commit(world.admin, send(world.admin, "marks", sent))
+    newcomer = Student.objects.get(full_name="Vũ Nam")
+    link = order(world.counselor, "records")
+    if how == "undone":
+        undo(world.admin, upload)
+    else:
+        merge(world.admin, world.student, newcomer, accept_losses=True)
+    assert not is_handed_out(world.counselor, f"{link}?outdated=1")
 
 
 def test_a_change_in_another_class_outdates_only_the_files_that_count_it(world):
