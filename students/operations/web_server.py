@@ -8,6 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from students.core import tunnel, web_threads
@@ -41,6 +42,16 @@ def one_page_at_a_time() -> Iterator[None]:
             _drawing.release()
 
 
+class Connection(HTTPChannel):
+    def handle_write(self) -> None:
+        """Wait while a page's own thread is sending it.
+
+        Waitress would keep trying instead, which in a rush takes a fifth of the processor time.
+        """
+        with self.outbuf_lock:
+            super().handle_write()
+
+
 def create(listener: socket.socket, marks: dict[str, Any] | None = None) -> Any:
     """A server with threads of its own. `marks` are added to the `META` of each request."""
     django = get_wsgi_application()
@@ -55,6 +66,7 @@ def create(listener: socket.socket, marks: dict[str, Any] | None = None) -> Any:
             return django(environ, start_response)
 
     server: Any = create_server(application, sockets=[listener], **WAITRESS)
+    server.channel_class = Connection
     pool = web_threads.Pool(THREADS, server.task_dispatcher.set_thread_count)
     return server
 
