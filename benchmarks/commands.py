@@ -121,6 +121,7 @@ def _commands(site: Installation) -> Iterator[Command]:
     school = ("--school", NAME)
     backup = harness.scratch_folder() / "backup.zip"
     workbooks = sorted(files.glob("grades*"))
+    yield ("migrate",)
     yield ("serve",)
     yield "read_sheet", workbooks[0]
     yield "export_forecasts", *school, "--exam-year", YEAR

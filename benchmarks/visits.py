@@ -163,10 +163,13 @@ class Visit(NamedTuple):
         )
 
 
-def _made_by_its_job(client: Any, export: int) -> Any:
+def _made_by_its_job(client: Any, pk: int) -> Any:
     """The cost of a long file includes its job."""
-    runner.run(Export.objects.get(pk=export).job.pk)
-    return client.get(reverse("exports:download", args=[export]))
+    export = Export.objects.get(pk=pk)
+    runner.run(export.job.pk)
+    response = client.get(reverse("exports:download", args=[pk]))
+    export.delete()  # or the next visit would get it ready made
+    return response
 
 
 @cache
