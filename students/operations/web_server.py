@@ -1,6 +1,7 @@
 """The web servers of `serve`."""
 
 import socket
+import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,9 @@ WAITRESS: dict[str, Any] = {
     "clear_untrusted_proxy_headers": False,  # config.proxy decides whom to believe
 }
 SLOW_PAGE = 0.5  # seconds
+# Beside a busy job, a page waits so many seconds for Python after each of its queries. Python's
+# own 0.005 made pages take seconds during an import.
+SWITCH_INTERVAL = 0.001
 
 _drawing = Turn()
 
@@ -54,6 +58,7 @@ class Connection(HTTPChannel):
 
 def create(listener: socket.socket, marks: dict[str, Any] | None = None) -> Any:
     """A server with threads of its own. `marks` are added to the `META` of each request."""
+    sys.setswitchinterval(SWITCH_INTERVAL)
     django = get_wsgi_application()
 
     def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
