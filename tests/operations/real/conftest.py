@@ -83,8 +83,11 @@ def fill(installation):
 @pytest.fixture(scope="session")
 def original(tmp_path_factory, worker_id):
     """What each test copies. On SQLite, the first of pytest's workers makes it for them all."""
-    own = tmp_path_factory.getbasetemp()
-    folder = (own if POSTGRES or worker_id == "master" else own.parent) / "original"
+    if POSTGRES or worker_id == "master":
+        # As new as its database: a module that imports this fixture sets it up a second time.
+        folder = tmp_path_factory.mktemp("original")
+    else:
+        folder = tmp_path_factory.getbasetemp().parent / "original"
     with Installation(folder) as installation:
         if POSTGRES:
             installation.use_postgres(POSTGRES)
