@@ -9,6 +9,7 @@ import numpy as np
 
 from predictions.admissions.chances.floors import FLOOR_GROUPS, floor_group
 from predictions.admissions.chances.formulas import Formula, Part
+from predictions.admissions.chances.groups import Groups
 from predictions.admissions.chances.ways import METHODS, Offer, university_offers
 from predictions.catalogue.methods import TEST_SCALES
 from predictions.catalogue.snapshot import Catalogue
@@ -45,6 +46,7 @@ class Offers:
         self.programmes = list(self.rows_of)
         self.starts = np.array([rows.start for rows in self.rows_of.values()], dtype=int)
         self.sizes = np.diff(self.starts, append=len(self.rows))
+        self._by_programme = Groups(np.arange(len(self.rows)), self.starts)
 
         self.position = self.spread(np.arange(len(self.programmes)), int)  # of its programme
         self.last = np.array([offer.last for offer in self.rows])  # on 30 points
@@ -90,7 +92,7 @@ class Offers:
 
     def highest(self, per_row: np.ndarray) -> np.ndarray:
         """Per programme, the highest of its rows' values."""
-        return highest_in_groups(per_row, self.position)
+        return self._by_programme.highest(per_row)
 
     def programmes_with(self, rows: np.ndarray) -> np.ndarray:
         """Per programme, whether one of these rows is its own."""
@@ -146,6 +148,7 @@ class Menus:
         self.entry_formula = numbered(entries)
         self.entry_menu = np.repeat(np.arange(len(sizes)), sizes)
         self.starts = np.cumsum(sizes) - sizes
+        self._by_menu = Groups(self.entry_formula, self.starts)
         # Random numbers, whose sum tells one set of formulas from any other.
         self.tokens = np.random.default_rng(0).integers(1, 2**56, len(self.formulas))[
             self.entry_formula
@@ -158,7 +161,7 @@ class Menus:
 
     def highest(self, per_formula: np.ndarray) -> np.ndarray:
         """Per menu, the highest of its formulas' values."""
-        return highest_in_groups(per_formula[self.entry_formula], self.entry_menu)
+        return self._by_menu.highest(per_formula)
 
     def remembered(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """`function(self, *arguments)`. An `lru_cache` would keep outdated menus in memory."""
@@ -207,15 +210,6 @@ class Menus:
 @lru_cache(maxsize=3)
 def offers_in(catalogue: Catalogue, edited: EditedRules) -> Offers:
     return Offers(catalogue, edited)
-
-
-def highest_in_groups(values: np.ndarray, group: np.ndarray) -> np.ndarray:
-    """`group` numbers them from 0, in order. On groups so small, `reduceat` takes twice as long."""
-    if not values.size:
-        return values
-    highest = np.full(group[-1] + 1, values.min())
-    np.maximum.at(highest, group, values)
-    return highest
 
 
 def numbered(values: Sequence[Hashable]) -> np.ndarray:

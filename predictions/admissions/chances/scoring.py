@@ -9,6 +9,7 @@ import numpy as np
 from predictions.admissions.chances.candidate import ExamCandidate
 from predictions.admissions.chances.difficulty import shock_variance
 from predictions.admissions.chances.formulas import Part, converted
+from predictions.admissions.chances.groups import Groups
 from predictions.admissions.chances.market import Market
 from predictions.admissions.chances.offers import Menus
 from predictions.catalogue.methods import TEST_SCALES
@@ -116,18 +117,7 @@ class Scoring:
     def totals(self) -> Totals:
         _, members, starts = self._choices
         formulas, member = np.unique(members, return_inverse=True)
-
-        sizes = np.diff(starts, append=len(members))
-        longer = [np.flatnonzero(sizes > place) for place in range(1, sizes.max())]
-
-        def best_of(per_formula: Array) -> Array:
-            """As `np.maximum.reduceat`, which is several times slower on rows of draws."""
-            best = per_formula[member[starts]]
-            for place, choices in enumerate(longer, 1):
-                best[choices] = np.maximum(
-                    best[choices], per_formula[member[starts[choices] + place]]
-                )
-            return best
+        best_of = Groups(member, starts).highest
 
         draws, shocks = self.draws(DRAWS), self.shocks
         three = self.menus.three[formulas][:, self.columns].astype(float)
