@@ -29,6 +29,7 @@ REPEATED_UP_TO, TRACED_UP_TO = 0.2, 5
 BATCH = 500
 COHORT_FILES = (
     "counseling:export",
+    "counseling:export_checklist",
     "counseling:export_details",
     "counseling:export_mock",
     "counseling:export_revision",

@@ -149,7 +149,8 @@ def test_the_export_holds_what_the_list_shows_as_numbers_and_inert_text(classifi
     )
     assert row["Needs attention"].value == "Graduation at risk; Sharp drop in marks"
     assert sheet.freeze_panes == "A2"
-    assert AuditEvent.objects.get(action="export").detail["en"].startswith("A list of 1 student ")
+    logged = AuditEvent.objects.get(action="export")
+    assert logged.detail["en"] == "Students: A list of 1 student of cohort 2027"
 
 
 def test_the_export_takes_every_page(world):

@@ -7,10 +7,11 @@ from django.views.decorators.http import require_GET
 from predictions.counseling.cohorts import VisibleCohort
 from predictions.counseling.details import changes
 from predictions.counseling.details.forms import BulkForm
+from predictions.counseling.exporters import options_of
 from predictions.counseling.roster import PER_PAGE
 from predictions.counseling.selection import Selection
-from predictions.counseling.views.roster import exported
 from students.access import STAFF, Request, allow
+from students.core.exports.views import send_or_order
 from students.core.forms import posted
 from students.core.paging import paged
 from students.core.queries import by_student
@@ -50,10 +51,7 @@ def edit(request: Request) -> HttpResponse:
 @allow(*STAFF)
 @require_GET
 def export(request: Request) -> HttpResponse:
-    selection = Selection(VisibleCohort.asked_for(request), request.GET)
-    return exported(
-        request, selection, changes.workbook(selection.students), _("Electives and priority")
-    )
+    return send_or_order(request, "details", options_of(request))
 
 
 def _without_marks(students: list[Student], electives: list[str]) -> list[Student]:

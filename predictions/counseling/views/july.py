@@ -1,8 +1,8 @@
 """A class at a time: the checklist of the portal's steps, and where the students went."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
@@ -14,33 +14,19 @@ from django.views.decorators.http import require_GET
 
 from predictions.admissions.july import checklist, destinations
 from predictions.admissions.july.calendar import calendar_of
-from predictions.admissions.models import Outcome, Profile, Tick
+from predictions.admissions.models import Tick
 from predictions.catalogue.store import catalogue_for
+from predictions.counseling.checklist import checklist_lines
 from predictions.counseling.cohorts import VisibleCohort
 from predictions.counseling.season import may_confirm_dates
 from students.access import STAFF, Request, allow
-from students.core import downloads
-from students.core.messages import Message, gettext_noop
+from students.core.exports.views import send_or_order
 from students.core.paging import ids_in, paged
-from students.core.queries import by_student, in_class_order
 from students.models import Student
 from students.signals import taking_turns
-from students.tables.writing import excel_bytes
 
 PER_PAGE = 60  # more than any real class; those without a class can be many more
 WHO = ("full_name", "sort_key", "birth_date", "school_code", "ministry_code")
-
-
-class TickBox(NamedTuple):
-    step: str
-    label: str
-    tick: Tick | None
-
-
-class ChecklistLine(NamedTuple):
-    student: Student
-    boxes: list[TickBox]
-    note: str  # why nothing more is expected of them
 
 
 @allow(*STAFF)
@@ -72,49 +58,12 @@ def ticks_changed(posted: QueryDict, students: QuerySet[Student]) -> Iterator[ch
             yield checklist.TickChange(student, step, done=student.pk in ticked)
 
 
-def checklist_lines(students: Sequence[Student]) -> list[ChecklistLine]:
-    students = list(students)
-    ticks = by_student(students, Tick.objects.all())
-    outcomes = by_student(students, Outcome.objects.exclude(status=Outcome.Status.UNDECIDED))
-    not_applying = Profile.objects.filter(intention__in=Profile.WITHOUT_WISHES)
-    profiles = by_student(students, not_applying.only("student", "intention"))
-    steps = [(step.value, str(step.label)) for step in Tick.Step]
-    lines = []
-    for student in students:
-        theirs = {tick.step: tick for tick in ticks[student.pk]}
-        boxes = [TickBox(step, label, theirs.get(step)) for step, label in steps]
-        note = ""
-        if outcomes[student.pk]:
-            note = outcomes[student.pk][0].destination
-        elif profiles[student.pk]:
-            note = profiles[student.pk][0].get_intention_display()
-        lines.append(ChecklistLine(student, boxes, note))
-    return lines
-
-
 @allow(*STAFF)
 @require_GET
 def export_checklist(request: Request) -> HttpResponse:
     """Every class of the cohort that the reader may see."""
-    cohort = VisibleCohort.asked_for(request)
-    students = in_class_order(cohort.students)
-    outcomes = by_student(students, Outcome.objects.all())
-    catalogue = catalogue_for(request.school.pk, cohort.year)
-    rows = []
-    for student, boxes, note in checklist_lines(students):
-        row = [student.code, student.full_name, student.class_name]
-        row += ["x" if box.tick else "" for box in boxes]
-        row.append(note)
-        for outcome in outcomes[student.pk]:
-            row += [outcome.admitted_to, *outcome.codes_in(catalogue)]
-        rows.append(row)
-    headers = [_("Student code"), _("Full name"), _("Class"), *map(str, Tick.Step.labels)]
-    headers += [_("Note"), _("Admitted to"), _("University code"), _("Programme code")]
-    title = _("Admission checklist")
-    facts = {"count": len(rows), "year": cohort.year}
-    detail = Message(gettext_noop("A list of %(count)s students of cohort %(year)s"), facts)
-    content = excel_bytes({title: (headers, rows)})
-    return downloads.export(request, detail, content, f"{title} {cohort.year}", "xlsx")
+    options = {"year": VisibleCohort.asked_for(request).year, "query": ""}
+    return send_or_order(request, "checklist", options)
 
 
 @allow(*STAFF)

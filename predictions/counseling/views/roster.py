@@ -1,15 +1,14 @@
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
 from predictions.counseling.cohorts import VisibleCohort
-from predictions.counseling.roster import page_of, workbook
+from predictions.counseling.exporters import options_of
+from predictions.counseling.roster import page_of
 from predictions.counseling.selection import Selection
 from students.access import STAFF, Request, allow, visible_students
-from students.core import downloads
-from students.core.messages import Message, gettext_noop
+from students.core.exports.views import send_or_order
 from students.search import has_words
 
 
@@ -29,11 +28,4 @@ def roster(request: Request) -> HttpResponse:
 @allow(*STAFF)
 @require_GET
 def export(request: Request) -> HttpResponse:
-    selection = Selection(VisibleCohort.asked_for(request), request.GET)
-    return exported(request, selection, workbook(selection), _("Students"))
-
-
-def exported(request: Request, selection: Selection, content: bytes, name: str) -> HttpResponse:
-    facts = {"count": selection.students.count(), "year": selection.cohort.year}
-    detail = Message(gettext_noop("A list of %(count)s students of cohort %(year)s"), facts)
-    return downloads.export(request, detail, content, f"{name} {selection.cohort.year}", "xlsx")
+    return send_or_order(request, "roster", options_of(request))

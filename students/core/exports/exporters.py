@@ -22,6 +22,7 @@ class Exporter(ABC):
     title: str  # untranslated
     roles: Collection[str]
     extension = "xlsx"
+    is_reused = True  # its link leads back to a ready file, until a change outdates that
 
     def __init__(self, school: School, user: User, options: Options) -> None:
         self.school, self.user, self.options = school, user, options

@@ -22,7 +22,8 @@ def send_or_order(request: Request, kind: str, options: Options) -> HttpResponse
     if not exporter.is_quick():
         # Someone who left while it was being made comes back by the same link.
         wanted = (request.school, request.user, kind, options)
-        export = flow.up_to_date(*wanted) or flow.order(*wanted)
+        ready = flow.up_to_date(*wanted) if exporter.is_reused else None
+        export = ready or flow.order(*wanted)
         return redirect("exports:show", export.pk)
     try:
         content = exporter.content(report_nothing)
