@@ -18,6 +18,7 @@ from predictions.admissions.models import Tick
 from predictions.catalogue.store import catalogue_for
 from predictions.counseling.checklist import checklist_lines
 from predictions.counseling.cohorts import VisibleCohort
+from predictions.counseling.exporters import options_of
 from predictions.counseling.season import may_confirm_dates
 from students.access import STAFF, Request, allow
 from students.core.exports.views import send_or_order
@@ -62,8 +63,7 @@ def ticks_changed(posted: QueryDict, students: QuerySet[Student]) -> Iterator[ch
 @require_GET
 def export_checklist(request: Request) -> HttpResponse:
     """Every class of the cohort that the reader may see."""
-    options = {"year": VisibleCohort.asked_for(request).year, "query": ""}
-    return send_or_order(request, "checklist", options)
+    return send_or_order(request, "checklist", options_of(request) | {"query": ""})
 
 
 @allow(*STAFF)
