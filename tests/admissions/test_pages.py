@@ -1,19 +1,16 @@
+"""The tabs under a student's Majors."""
+
 import re
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from predictions.admissions.advice.simulation import MOST_WISHES
-from predictions.admissions.applicants import applicants_of
-from predictions.admissions.models import Outcome, Profile, Wish
+from predictions.admissions.models import Profile
 from predictions.catalogue import store
 from predictions.scores.models import Forecast
 from predictions.scores.stored_forecasts import pack
-from predictions.situation.rulebook import rules_for
-from students.models import AuditEvent, Marks, School, Student
-from students.signals import changed
+from students.models import Marks, School, Student
+from tests.admissions.helpers import give_forecast, page, url, wish_for
 from tests.admissions.markets import offer
 from tests.admissions.outlooks import forecast
 from tests.conftest import signed_in
@@ -28,63 +25,6 @@ TABS = (
     "interests",
     "colleges",
 )
-
-
-def give_forecast(student, score=7.5):
-    outlook = forecast(
-        **dict.fromkeys(["math", "literature", "physics", "chemistry", "foreign_language"], score)
-    )
-    Forecast.objects.update_or_create(
-        {"content": pack(outlook)}, student=student, school=student.school, exam_year=2027
-    )
-
-
-@pytest.fixture
-def student(world):
-    Student.objects.filter(pk=world.student.pk).update(released=True)
-    Marks.objects.create(
-        school=world.school, student=world.student, grade=11, period="year", scores={"math": 8}
-    )
-    give_forecast(world.student)
-    return world.student
-
-
-@pytest.fixture
-def programmes(world):
-    """From the built-in catalogue, the hardest first."""
-    listed = store.catalogue_for(world.school.pk, 2027).programmes
-    found = [
-        p
-        for p in listed
-        if "A00" in [option.combination for option in p.options] and not p.teaching
-    ]
-    return sorted(found, key=lambda programme: -programme.options[0].cutoff.on_30)
-
-
-def url(name, student):
-    return reverse(f"admissions:{name}", args=[student.pk])
-
-
-def page(user, name, student, **query):
-    response = signed_in(user).get(url(name, student), query)
-    assert response.status_code == 200
-    return response.text
-
-
-def change(user, student, **button):
-    return signed_in(user).post(url("change_wishes", student), button, follow=True)
-
-
-def wish_for(student, programmes):
-    rows = (
-        Wish(school=student.school, student=student, rank=n, **Wish.to(p))
-        for n, p in enumerate(programmes, 1)
-    )
-    return [wish.pk for wish in Wish.objects.bulk_create(rows)]
-
-
-def order(student):
-    return list(student.wishes.values_list("pk", flat=True))
 
 
 def test_a_student_sees_three_bands_with_place_price_and_the_assumed_rules(world, student):
@@ -194,111 +134,6 @@ def test_test_scores_are_checked_and_one_editor_does_not_undo_another(world, stu
     )
 
 
-def test_a_wish_is_found_added_once_moved_and_removed(world, student, programmes):
-    assert f'value="{programmes[0].key}"' in page(
-        world.student_user,
-        "search",
-        student,
-        q=f"{programmes[0].name} {programmes[0].university.code}",
-    )
-    for programme in [*programmes[:3], programmes[0]]:
-        change(world.student_user, student, add=programme.key)
-    a, b, c = order(student)
-    change(world.student_user, student, above=f"{c}-{b}")
-    change(world.student_user, student, below=f"{a}-{c}")
-    assert order(student) == [c, a, b]
-    change(world.student_user, student, remove=a)
-    assert list(student.wishes.values_list("pk", "rank")) == [(c, 1), (b, 2)]
-
-
-def test_edits_from_two_stale_pages_are_both_kept_and_a_repeat_does_no_harm(
-    world, student, programmes
-):
-    a, b, c = wish_for(student, programmes[:3])
-    change(world.counselor, student, add=programmes[3].key)
-    change(world.counselor, student, above=f"{c}-{b}")
-    for _ in range(2):
-        change(world.student_user, student, above=f"{b}-{a}")
-    assert order(student)[:3] == [b, a, c]
-    assert len(order(student)) == 4
-    change(world.counselor, student, remove=a)
-    assert (
-        "Someone has just changed this list"
-        in change(world.student_user, student, above=f"{c}-{a}").text
-    )
-
-
-@pytest.mark.parametrize(
-    "button", [{"add": "none"}, {"remove": "x"}, {"above": "1"}, {"below": "9" * 30 + "-1"}]
-)
-def test_a_meaningless_change_leaves_the_list_alone(world, student, programmes, button):
-    before = wish_for(student, programmes[:2])
-    assert change(world.student_user, student, **button).status_code == 200
-    assert order(student) == before
-
-
-def test_a_student_cannot_touch_a_classmates_wish_or_be_sent_to_another_site(
-    world, student, programmes
-):
-    theirs = wish_for(world.classmate, programmes[:1])
-    response = change(world.student_user, student, remove=theirs[0], next="//elsewhere.invalid/")
-    assert order(world.classmate) == theirs
-    assert response.redirect_chain == [(url("wishes", student), 302)]
-
-
-def test_a_full_list_takes_no_more(world, student, programmes):
-    wish_for(student, programmes[:MOST_WISHES])
-    assert "Remove one first" in change(world.student_user, student, add=programmes[-1].key).text
-    assert student.wishes.count() == MOST_WISHES
-
-
-def test_a_list_with_no_safe_choice_is_offered_one_that_mends_it(world, student, programmes):
-    wish_for(student, programmes[:3])
-    before = signed_in(world.student_user).get(url("wishes", student)).context
-    after = change(
-        world.student_user, student, add=before["additions"][0].chance.programme.key
-    ).context
-    assert (before["status"].no_safe_choice, after["status"].no_safe_choice) == (True, False)
-    assert before["status"].miss_all > 0.9 > 0.13 > after["status"].miss_all
-
-
-def test_a_wish_outlives_its_programme_and_its_name_stays_text(world, student):
-    Wish.objects.create(
-        school=world.school, student=student, rank=1, programme_key="gone", programme_name="<i>Cũ"
-    )
-    html = page(world.student_user, "wishes", student)
-    assert "&lt;i&gt;Cũ" in html
-    assert "no longer in the catalogue" in html
-
-
-def test_changes_are_announced_and_those_by_staff_are_logged(world, student, programmes):
-    heard = []
-
-    def listen(student_ids, marks, **_):
-        heard.append((student_ids, marks))
-
-    changed.connect(listen)
-    change(world.student_user, student, add=programmes[0].key)
-    change(world.teacher, student, add=programmes[1].key)
-    signed_in(world.admin).post(reverse("admissions:rules"), {"reset": ""})
-    assert heard == [([student.pk], False), ([student.pk], False), (None, False)]
-    assert [event.user for event in AuditEvent.objects.filter(action="edit")] == [world.teacher]
-
-
-def test_the_statuses_of_many_students_take_no_more_queries_than_one(world, student, programmes):
-    give_forecast(world.classmate, 9.5)
-    students = [student, world.classmate]
-    for each in students:
-        wish_for(each, programmes[100:103])
-    counts = []
-    for some in (students[:1], students):
-        with CaptureQueriesContext(connection) as queries:
-            statuses = {applicant.student.pk: applicant.status for applicant in applicants_of(some)}
-        counts.append(len(queries))
-    assert counts[0] == counts[1]
-    assert statuses[student.pk].miss_all > statuses[world.classmate.pk].miss_all
-
-
 def test_staff_record_the_electives_from_the_comparison(world, student):
     assert page(world.teacher, "electives", student).count('class="pair"') == 3
     client = signed_in(world.teacher)
@@ -321,78 +156,6 @@ def test_after_the_exam_the_real_scores_count(world, student, programmes):
     store.add(world.school, [offer(20)])
     assert "Exam scores, A00: <b>26.75</b>" in page(world.student_user, "search", student, q="Z00")
     assert "The exam is over" in page(world.student_user, "electives", student)
-
-
-def test_an_outcome_is_recorded_and_leads_on_to_the_next_classmate(world, student, programmes):
-    wish_for(student, programmes[:2])
-    data = {"admitted": programmes[1].key, "status": "enrolled", "onward": ""}
-    assert signed_in(world.teacher).post(url("outcome", student), data).url == url(
-        "outcome", world.classmate
-    )
-    assert Outcome.objects.get().destination == programmes[1].university.name
-    student.wishes.all().delete()
-    signed_in(world.teacher).post(
-        url("outcome", student), data | {"status": "abroad", "place": "Nhật Bản"}
-    )
-    assert list(Outcome.objects.values_list("programme_key", "place")) == [
-        (programmes[1].key, "Nhật Bản")
-    ]
-    signed_in(world.teacher).post(url("outcome", student), {"erase": ""})
-    assert not Outcome.objects.exists()
-
-
-@pytest.mark.parametrize("admitted", ["nowhere", "elsewhere", ""])
-def test_enrolling_where_no_admission_is_named_is_refused(world, student, admitted):
-    response = signed_in(world.teacher).post(
-        url("outcome", student), {"admitted": admitted, "status": "enrolled"}
-    )
-    assert response.context["form"].errors
-    assert not Outcome.objects.exists()
-
-
-def rules_form(user, year):
-    """The page's form, as a browser would send it back."""
-    form = signed_in(user).get(reverse("admissions:rules"), {"year": year}).context["form"]
-    shown = {field.name: "" if field.value() is None else field.value() for field in form}
-    return shown | {f"initial-{name}": value for name, value in shown.items()}
-
-
-def save_rules(user, year, data):
-    return signed_in(user).post(f"{reverse('admissions:rules')}?year={year}", data)
-
-
-def test_an_admin_changes_and_confirms_a_year_for_their_own_school(world):
-    changes = {"max_wishes": "10", "minimum_total": "16,5", "law_floor": "", "confirmed": "on"}
-    assert save_rules(world.admin, 2027, rules_form(world.admin, 2027) | changes).status_code == 302
-    found = [rules_for(world.school.pk, year) for year in (2026, 2027, 2028)] + [
-        rules_for(world.other_school.pk, 2027)
-    ]
-    assert [(r.max_wishes, r.minimum_total, r.law_floor, r.assumed_from) for r in found] == [
-        (15, 15, 20, None),
-        (10, 16.5, None, None),
-        (10, 16.5, None, 2027),
-        (15, 15, 20, 2026),
-    ]
-    save_rules(world.admin, 2027, {"reset": ""})
-    assert rules_for(world.school.pk, 2027) == found[-1]
-
-
-def test_two_admins_keep_each_others_rule_changes(world):
-    stale = rules_form(world.admin, 2027)
-    save_rules(world.admin, 2027, stale | {"max_wishes": "10"})
-    save_rules(world.admin, 2027, stale | {"kv1_points": "1"})
-    rules = rules_for(world.school.pk, 2027)
-    assert (rules.max_wishes, rules.kv1_points, rules.assumed_from) == (10, 1, 2026)
-
-
-@pytest.mark.parametrize(
-    "bad", [{"taper_from": "30"}, {"pass_score": ""}, {"exam_percent": "0"}, {"max_wishes": "x"}]
-)
-def test_an_impossible_rule_is_refused(world, bad):
-    assert (
-        "Nothing was saved"
-        in save_rules(world.admin, 2027, rules_form(world.admin, 2027) | bad).text
-    )
 
 
 @pytest.mark.parametrize(
